@@ -23,11 +23,13 @@ export interface DesignColumn {
   readonly label: string;
   /** Uncentred, one per row used. An intercept's are all 1. */
   readonly values: Float64Array;
+  /** For a column made from a term: the term's label, and what is multiplied, such as `x` and `[period = 2]`. */
+  readonly term?: { readonly label: string; readonly parts: readonly string[] };
 }
 
 export interface Slope extends DesignColumn {
   readonly coefficient: Parameter;
-  /** The column's mean when the predictor has an intercept, and 0 otherwise. */
+  /** The column's mean. It is 0 without an intercept, and under a prior on `b_Intercept`, the uncentred value. */
   readonly centre: number;
 }
 
