@@ -1,5 +1,5 @@
 // The column table that every reader produces.
-import type { Place } from "./problem.ts";
+import type { Place, Problem } from "./problem.ts";
 
 /** NaN is a missing value. Truth values are 1 and 0. */
 export interface NumberColumn {
@@ -16,6 +16,26 @@ export interface TextColumn {
 
 export type Column = NumberColumn | TextColumn;
 
+/** Why a row has no value although it is not missing: a stray word, say, or log(0). An error only if the row is used. */
+export type Fault = () => Problem;
+
+/** A column before use, with what its user must hear. A row with a fault holds a missing value. */
+export type UncheckedColumn = Column & {
+  readonly faults?: readonly (Fault | undefined)[];
+  /** A warning for any expression that uses the column. */
+  readonly caution?: string;
+  /** Why dividing by this group statistic is unstable, as in "changes sign". */
+  readonly instability?: string;
+};
+
+/** A file's column, which is read on first use. */
+export interface LazyColumn {
+  readonly kind: "lazy";
+  typed(): UncheckedColumn;
+  /** The cells as written, or Stata's value labels. */
+  asText(): UncheckedColumn;
+}
+
 /** Where a table's cells came from. `record` counts the file's data rows from 0. */
 export interface Origin {
   readonly file: string;
@@ -25,11 +45,14 @@ export interface Origin {
   numberOf(record: number): number;
   /** The cell to mark in a message, or the whole record when the file has no such column. */
   placeOf(record: number, column?: string): Place;
+  /** What the reader left out, such as title lines. */
+  readonly notes?: readonly string[];
 }
 
 export interface Table {
   readonly rowCount: number;
-  readonly columns: ReadonlyMap<string, Column>;
+  /** For names only: `columnNamed` in `data/columns.ts` gives the values. */
+  readonly columns: ReadonlyMap<string, UncheckedColumn | LazyColumn>;
   /** Each row's record in the file, which survives filtering. */
   readonly records: Int32Array;
   readonly origin: Origin;

@@ -1,0 +1,120 @@
+// Reading delimited text into a table whose columns are typed on first use.
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { refuse } from "../../core/problem.ts";
+import type { LazyColumn, Origin, Table } from "../../core/table.ts";
+import { allRows, lazyColumn, once } from "../columns.ts";
+import type { Cells } from "./cells.ts";
+import { Grid } from "./grid.ts";
+import { findLayout } from "./layout.ts";
+import { type DecimalMark, provenMark } from "./number-spellings.ts";
+import { labelColumn, typeColumn } from "./type-column.ts";
+
+// V8 cannot hold a string of more than 2²⁹ characters.
+const MOST_BYTES = 500_000_000;
+const ROWS_SEARCHED_FOR_MARKS = 200;
+
+function decode(file: string, bytes: Uint8Array): string {
+  if (bytes.length > MOST_BYTES) {
+    refuse(
+      { file },
+      `${file} is larger than 500 MB, the limit for text files.`,
+      "Export only the columns that the models use.",
+    );
+  }
+  // The Encoding Standard's "decode": UTF-8, unless a byte-order mark says UTF-16.
+  const text = legacyHookDecode(bytes, "utf-8");
+  if (text.includes("\0")) {
+    refuse(
+      { file },
+      `${file} is neither UTF-8 text nor a Stata file.`,
+      'Save the table as CSV in UTF-8: in Excel, choose "CSV UTF-8".',
+    );
+  }
+  // One kind of line end, also in a file that mixes them. The parser would drop a second mark and shift every offset.
+  return text.replace(/\r\r?\n?/g, "\n").replace(/^\ufeff+/, "");
+}
+
+function provenMarks(grid: Grid): DecimalMark[] {
+  const marks = new Set<DecimalMark | undefined>();
+  for (let row = 0; row < Math.min(grid.rowCount, ROWS_SEARCHED_FOR_MARKS); row++) {
+    for (let column = 0; column < grid.width; column++) marks.add(provenMark(grid.cell(row, column)));
+  }
+  return [...marks].filter((mark) => mark !== undefined);
+}
+
+/** Settles 1.234 and 1,234 by the file's other numbers. Without any, only a point in a file without semicolons is safe. */
+function markOfFile(grid: Grid): Cells["fileMark"] {
+  const proven = once(() => provenMarks(grid));
+  const { separator } = grid.layout;
+  return (unclear) => {
+    const hasPoint = unclear.includes(".");
+    if (proven().length === 0) return hasPoint && separator !== ";" ? "." : undefined;
+    // One label such as "1,2" must not turn 1.234 into a thousand in an ordinary comma-separated file.
+    if (hasPoint && separator === "," && proven().includes(",")) return proven().includes(".") ? "." : undefined;
+    return proven().length === 1 ? proven()[0] : undefined;
+  };
+}
+
+function unusableColumn(grid: Grid, message: string, fix: string): LazyColumn {
+  const raise = () => refuse(grid.restOfLine(grid.layout.headerStart), message, fix);
+  return lazyColumn(raise, raise);
+}
+
+function namedColumns(grid: Grid): Map<string, LazyColumn> {
+  const columns = new Map<string, LazyColumn>();
+  const fileMark = markOfFile(grid);
+  for (const [position, name] of grid.layout.names.entries()) {
+    if (name === "") continue;
+    const cells: Cells = {
+      name,
+      rowCount: grid.rowCount,
+      at: (row) => grid.cell(row, position),
+      isQuoted: (row) => grid.isQuoted(row, position),
+      lineOf: (row) => grid.lineOf(row),
+      spanOf: (row) => grid.spanOf(row, position),
+      fileMark,
+    };
+    columns.set(
+      name,
+      columns.has(name)
+        ? unusableColumn(grid, `More than one column is named "${name}".`, "Give each its own name in the header.")
+        : lazyColumn(
+            () => typeColumn(cells),
+            () => labelColumn(cells),
+          ),
+    );
+  }
+  return columns;
+}
+
+function originOf(grid: Grid): Origin {
+  const { names, hasTitle, headerStart } = grid.layout;
+  const file = grid.source.name;
+  const notes: string[] = [];
+  if (hasTitle)
+    notes.push(`The header of ${file} is on line ${grid.lineAt(headerStart)}; the lines above it were skipped.`);
+  if (names.some((name) => name.includes("\ufffd"))) {
+    notes.push(`Some column names in ${file} are not UTF-8 text. To use them, save the file as UTF-8.`);
+  }
+  return {
+    file,
+    unit: "line",
+    notes,
+    numberOf: (record) => grid.lineOf(record),
+    placeOf: (record, column) => {
+      const position = column ? names.indexOf(column) : -1;
+      return position < 0 ? grid.spanOf(record, 0, grid.width - 1) : grid.spanOf(record, position);
+    },
+  };
+}
+
+export function readCsv(file: string, bytes: Uint8Array): Table {
+  const source = { name: file, text: decode(file, bytes) };
+  const grid = new Grid(source, findLayout(source));
+  return {
+    rowCount: grid.rowCount,
+    columns: namedColumns(grid),
+    records: allRows(grid.rowCount),
+    origin: originOf(grid),
+  };
+}

@@ -1,0 +1,48 @@
+// Building text columns, whose labels are distinct and sorted by code point.
+import type { Column, Fault, TextColumn, UncheckedColumn } from "../core/table.ts";
+
+/** JavaScript's own order is by UTF-16 unit, which puts emoji before the letters from U+E000 up. */
+export function compareByCodePoint(left: string, right: string): number {
+  let at = 0;
+  while (at < left.length && left.charCodeAt(at) === right.charCodeAt(at)) at++;
+  return (left.codePointAt(at) ?? -1) - (right.codePointAt(at) ?? -1);
+}
+
+/** `labelAt` gives undefined for a missing value. */
+export function textColumn(rowCount: number, labelAt: (row: number) => string | undefined): TextColumn {
+  const codes = new Int32Array(rowCount).fill(-1);
+  const firstSeen = new Map<string, number>();
+  for (let row = 0; row < rowCount; row++) {
+    const label = labelAt(row);
+    if (label === undefined) continue;
+    let code = firstSeen.get(label);
+    if (code === undefined) {
+      code = firstSeen.size;
+      firstSeen.set(label, code);
+    }
+    codes[row] = code;
+  }
+  const labels = [...firstSeen.keys()].sort(compareByCodePoint);
+  const ranks = new Int32Array(labels.length);
+  for (const [rank, label] of labels.entries()) ranks[firstSeen.get(label) as number] = rank;
+  for (let row = 0; row < rowCount; row++) if (codes[row] >= 0) codes[row] = ranks[codes[row]];
+  return { kind: "text", codes, labels };
+}
+
+/** A row's value as a label, with numbers printed as `404`. */
+export function labelAt(column: Column, row: number): string | undefined {
+  if (column.kind === "text") return column.codes[row] < 0 ? undefined : column.labels[column.codes[row]];
+  return Number.isNaN(column.values[row]) ? undefined : String(column.values[row]);
+}
+
+/** Turns each row whose label is bad into a fault. */
+export function withLabelFaults(
+  column: TextColumn,
+  isBad: (label: string) => boolean,
+  faultAt: (row: number, label: string) => Fault,
+): UncheckedColumn & TextColumn {
+  const bad = column.labels.map(isBad);
+  if (!bad.includes(true)) return column;
+  const faults = Array.from(column.codes, (code, row) => (bad[code] ? faultAt(row, column.labels[code]) : undefined));
+  return { ...column, codes: column.codes.map((code) => (bad[code] ? -1 : code)), faults };
+}

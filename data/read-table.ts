@@ -1,0 +1,34 @@
+// Choosing the reader for a file, by its first bytes.
+import { refuse } from "../core/problem.ts";
+import type { Table } from "../core/table.ts";
+import { readCsv } from "./csv/read-csv.ts";
+
+const UNREAD_FORMATS = [
+  {
+    signature: "PK\x03\x04",
+    format: "an Excel workbook or a zip archive",
+    fix: 'Unzip it, or save the sheet as "CSV UTF-8".',
+  },
+  { signature: "\xd0\xcf\x11\xe0", format: "an Excel workbook", fix: 'Save the sheet as "CSV UTF-8".' },
+  {
+    signature: "\x1f\x8b",
+    format: "compressed with gzip",
+    fix: "Unpack it with gunzip. If it is an R data file, export the table with write.csv.",
+  },
+  { signature: "PAR1\x15", format: "a Parquet file", fix: "Export the table as CSV." },
+  { signature: "ARROW1\0", format: "an Arrow file", fix: "Export the table as CSV." },
+  { signature: "$FL2", format: "an SPSS file", fix: "Export the table as CSV or as a Stata file." },
+];
+
+/** Reads delimited text or a Stata file. `file` is the name that messages show. */
+export function readTable(file: string, bytes: Uint8Array): Table {
+  const opening = String.fromCharCode(...bytes.subarray(0, 16));
+  const unread = UNREAD_FORMATS.find(({ signature }) => opening.startsWith(signature));
+  if (unread)
+    refuse({ file }, `${file} is ${unread.format}, and this version reads only CSV and Stata files.`, unread.fix);
+  const table = readCsv(file, bytes);
+  if (table.rowCount === 0) {
+    refuse({ file }, `${file} has column names but no rows.`, "Point data at a table that has at least one row.");
+  }
+  return table;
+}
