@@ -1,6 +1,7 @@
 // A model as equations with their priors, in the symbols of the coefficient table, for a terminal or a page.
-import { DISTRIBUTIONS } from "../families/prior-distributions.ts";
+import { withCommas } from "../../grammar/limits.ts";
 import type { Block, DesignColumn, Grouping, Model, Parameter, Predictor, Prior } from "./model.ts";
+import { supportOf } from "./read-prior.ts";
 
 export interface Piece {
   /** Carries its own spacing, so that pieces are joined with nothing between them. */
@@ -90,7 +91,7 @@ function likelihood(model: Model): Equation {
     left: [{ text: model.response.label, role: "data" }],
     relation: "~",
     right: applied(model.family.name.value, [...parameters, ...data]),
-    note: `for each of ${model.rows.count.toLocaleString("en-US")} rows`,
+    note: `for each of ${withCommas(model.rows.count)} rows`,
   };
 }
 
@@ -138,7 +139,7 @@ function linearPredictor(predictor: Predictor, letterOf: LevelLetter): Equation 
 
 function pooling(block: Block, letter: string): Equation[] {
   const { grouping, effects, correlation } = block;
-  const note = `for each of the ${grouping.levels.length.toLocaleString("en-US")} levels of ${grouping.name}`;
+  const note = `for each of the ${withCommas(grouping.levels.length)} levels of ${grouping.name}`;
   if (correlation === undefined) {
     return effects.map((effect) => ({
       left: deviation(block, effect, letter),
@@ -209,9 +210,7 @@ function priorPieces(prior: Prior): Piece[] {
 
 function truncation({ prior, lower, upper }: Parameter): string | undefined {
   if (prior.kind === "constant") return undefined;
-  const support: (...args: number[]) => readonly [number, number] =
-    prior.kind === "flat" ? () => [-Infinity, Infinity] : DISTRIBUTIONS[prior.name].support;
-  const [from, to] = support(...(prior.kind === "flat" ? [] : prior.args));
+  const [from, to] = supportOf(prior);
   if (lower === from && upper === to) return undefined;
   return upper === Infinity
     ? `above ${numberText(lower)} only`

@@ -1,0 +1,10 @@
+// The Bernoulli family: a response that is 1 with probability mu, and otherwise 0.
+import type { FamilyDefinition } from "../../grammar/read-family.ts";
+
+export const bernoulli: FamilyDefinition = {
+  support: "binary",
+  parameters: { mu: { link: "logit" } },
+  log_density: "y * log(mu) + (1 - y) * log(1 - mu)",
+  mean: "mu",
+  draw: "binomial_rng(1, mu)",
+};

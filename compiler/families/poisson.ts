@@ -1,0 +1,10 @@
+// The Poisson family: counts whose variance equals their mean mu.
+import type { FamilyDefinition } from "../../grammar/read-family.ts";
+
+export const poisson: FamilyDefinition = {
+  support: "count",
+  parameters: { mu: { link: "log" } },
+  log_density: "y * log(mu) - mu - lgamma(y + 1)",
+  mean: "mu",
+  draw: "poisson_rng(mu)",
+};

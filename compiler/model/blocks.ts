@@ -1,0 +1,129 @@
+// Blocks of varying effects: their groupings, columns, names and priors.
+import { refuse } from "../../core/problem.ts";
+import { groupRows } from "../../data/groups.ts";
+import { type BlockTerms, groupKey } from "./bars.ts";
+import type { Context } from "./context.ts";
+import { groupSdPrior } from "./default-priors.ts";
+import { designColumns, type Limit } from "./design.ts";
+import { columnOf } from "./frame.ts";
+import { MOST_COLUMNS, MOST_CORRELATED_EFFECTS } from "./limits.ts";
+import type { Block, DesignColumn, Grouping, VaryingEffect } from "./model.ts";
+import { spreadOf } from "./spread.ts";
+import { termLabel } from "./terms.ts";
+
+const CORRELATED: Limit = {
+  columns: MOST_CORRELATED_EFFECTS,
+  of: "one correlated block",
+  fix: "Drop the correlations with (x || g), or write a factor f as a group: (1 | g:f).",
+};
+const UNCORRELATED: Limit = { columns: MOST_COLUMNS, of: "one block", fix: "Write a factor f as a group: (1 | g:f)." };
+
+/** Below this, the spread between levels is estimated from too few of them (Gelman and Hill 2007, section 12.9). */
+const FEW_LEVELS = 5;
+
+/** `owner` is the family's parameter whose name the effects carry, and is absent for the first predictor. */
+export function buildBlocks(
+  written: readonly BlockTerms[],
+  owner: string | undefined,
+  unit: number,
+  context: Context,
+): Block[] {
+  const { frame, priors, notes } = context;
+  const prefix = owner ? `${owner}_` : "";
+  const varying = new Map<Grouping, Map<string, BlockTerms>>();
+
+  return written.map((terms): Block => {
+    const { isCorrelated, span } = terms;
+    const grouping = groupingOf(terms, context);
+    const columns = designColumns(terms.effects, frame, isCorrelated ? CORRELATED : UNCORRELATED, notes);
+    if (terms.effects.hasIntercept) {
+      noteLevelConstants(columns, grouping, notes);
+      columns.unshift({ label: "Intercept", values: new Float64Array(frame.rows.count).fill(1) });
+    }
+
+    const taken = varying.get(grouping) ?? new Map<string, BlockTerms>();
+    varying.set(grouping, taken);
+    const effects = columns.map((column): VaryingEffect => {
+      // a:b and b:a are one effect.
+      const key = JSON.stringify(column.term?.parts.toSorted() ?? []);
+      const earlier = taken.get(key);
+      if (earlier !== undefined) refuseRepeat(column.label, grouping, terms, earlier);
+      taken.set(key, terms);
+      const slot = {
+        name: `sd_${grouping.name}__${prefix}${column.label}`,
+        classes: [`${prefix}sd_${grouping.name}`, `${prefix}sd`],
+        range: { lower: 0, upper: Infinity },
+        span,
+      };
+      const stem = `r_${grouping.name}${owner ? `__${owner}` : ""}`;
+      return {
+        ...column,
+        sd: priors.parameter(slot, () => groupSdPrior(unit, spreadOf(column.values))),
+        levelNames: grouping.levels.map((level) => `${stem}[${level},${column.label}]`),
+      };
+    });
+    if (!isCorrelated || effects.length === 1) return { grouping, effects };
+
+    const labels = effects.map(({ label }) => `${prefix}${label}`);
+    const names = labels.flatMap((second, k) =>
+      labels.slice(0, k).map((first) => `cor_${grouping.name}__${first}__${second}`),
+    );
+    const classes = [`${prefix}cor_${grouping.name}`, `${prefix}cor`, `cor_${grouping.name}`, "cor"];
+    return { grouping, effects, correlation: priors.correlation(names, classes, span) };
+  });
+}
+
+function refuseRepeat(label: string, { name }: Grouping, terms: BlockTerms, earlier: BlockTerms): never {
+  const reason =
+    terms.isBare || earlier.isBare ? `A bare bar such as x|${name} already` : `A term such as (x | ${name})`;
+  refuse(
+    terms.span,
+    `${label === "Intercept" ? "The intercept" : label} varies twice by ${name}.`,
+    label === "Intercept"
+      ? `${reason} includes a varying intercept. Remove (1 | ${name}), or leave one out with (0 + x | ${name}).`
+      : "Keep it in one of the two terms.",
+  );
+}
+
+function groupingOf({ group, span }: BlockTerms, { frame, groupings, notes }: Context): Grouping {
+  const known = groupings.get(groupKey(group));
+  if (known !== undefined) return known;
+
+  const name = termLabel(group);
+  const { index, levels } = groupRows(group.map(({ expression }) => columnOf(frame, expression)));
+  if (levels.length === 1) {
+    refuse(
+      span,
+      `The group ${name} has only the level "${levels[0]}" in the rows used, so nothing can vary by it.`,
+      "Remove the term, or check the filter and the missing values.",
+    );
+  }
+  if (levels.length < FEW_LEVELS) {
+    notes.push(
+      `The group ${name} has only ${levels.length} levels, so the SDs of its effects will lean on their priors.`,
+    );
+  }
+  const grouping = { name, levels, index };
+  groupings.set(groupKey(group), grouping);
+  return grouping;
+}
+
+/** A slope is learned from differences within a level. */
+function noteLevelConstants(
+  columns: readonly DesignColumn[],
+  { name, levels, index }: Grouping,
+  notes: string[],
+): void {
+  const constants = columns.filter(({ values }) => {
+    const seen = new Float64Array(levels.length).fill(NaN);
+    return values.every((value, row) => {
+      if (Number.isNaN(seen[index[row]])) seen[index[row]] = value;
+      return seen[index[row]] === value;
+    });
+  });
+  for (const label of new Set(constants.map(({ term }) => term?.label))) {
+    notes.push(
+      `${label} never changes within a level of ${name}, so its varying slope cannot be told from the varying intercept.`,
+    );
+  }
+}

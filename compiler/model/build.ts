@@ -1,0 +1,69 @@
+// From a model's entry in the spec and a table to the model: terms first, then rows, columns and priors.
+import { refuse } from "../../core/problem.ts";
+import type { Table } from "../../core/table.ts";
+import { printExpression } from "../../grammar/print.ts";
+import type { FamilySpec, ModelSpec } from "../../grammar/spec.ts";
+import { checkUserFamilies } from "../families/catalogue.ts";
+import { LINKS } from "../families/links.ts";
+import { linkNamed } from "../families/validate.ts";
+import { variablesOf } from "./bars.ts";
+import type { Context } from "./context.ts";
+import { scalarPrior } from "./default-priors.ts";
+import { planModel } from "./family-call.ts";
+import { buildFrame } from "./frame.ts";
+import type { Model, Parameter, Predictor } from "./model.ts";
+import { readObserved } from "./observed.ts";
+import { buildPredictor } from "./predictor.ts";
+import { PriorBook } from "./priors.ts";
+
+/** `table` is already filtered and has the derived columns. */
+export function buildModel(modelSpec: ModelSpec, table: Table, userFamilies: readonly FamilySpec[]): Model {
+  checkUserFamilies(userFamilies);
+  const plan = planModel(modelSpec, userFamilies);
+  const { family } = plan;
+  const { span } = modelSpec.formula;
+  const variables = plan.predictors.flatMap(variablesOf).map(({ expression }) => expression);
+  const response = printExpression(plan.response);
+  const circular = variables.find((variable) => printExpression(variable) === response);
+  if (circular) refuse(circular.span, `The response ${response} cannot predict itself.`, "Remove it from the terms.");
+
+  const notes: string[] = [];
+  const frame = buildFrame([plan.response, ...plan.data.values(), ...variables], table, span, notes);
+  const observed = readObserved(plan, frame, notes);
+  const priors = new PriorBook(modelSpec.priors, table);
+  const context: Context = { frame, observed, priors, groupings: new Map(), notes };
+
+  const predictors = plan.predictors.map((predictor) => buildPredictor(predictor, family, context));
+  const scalars = family.parameters
+    .filter(({ name }) => !predictors.some(({ parameter }) => parameter === name.value))
+    .map((declared) => {
+      const { name, link, prior } = declared;
+      const slot = { name: name.value, classes: [], range: LINKS[linkNamed(link)], span: prior?.span ?? name.span };
+      return priors.parameter(slot, () => scalarPrior(declared, observed));
+    });
+  priors.refuseUnmatched();
+  if (!hasUnknowns(predictors, scalars)) {
+    refuse(span, "This model has nothing to estimate.", "Add a term, or replace a constant() prior.");
+  }
+
+  return {
+    name: modelSpec.name.value,
+    formula: span.source.text.slice(span.start, span.end),
+    family,
+    rows: frame.rows,
+    response: observed.response,
+    data: observed.data,
+    predictors,
+    scalars,
+    notes: [...new Set(notes)],
+  };
+}
+
+function hasUnknowns(predictors: readonly Predictor[], scalars: readonly Parameter[]): boolean {
+  const coefficients = predictors.flatMap(({ intercept, slopes }) => [
+    ...(intercept ? [intercept] : []),
+    ...slopes.map(({ coefficient }) => coefficient),
+  ]);
+  const isFree = ({ prior }: Parameter): boolean => prior.kind !== "constant";
+  return predictors.some(({ blocks }) => blocks.length > 0) || [...coefficients, ...scalars].some(isFree);
+}

@@ -1,0 +1,181 @@
+// Finds a model's family, in its formula or beside it, and sorts the family's arguments by what they give.
+import { refuse, type Span, suggest } from "../../core/problem.ts";
+import type { Argument, Call, Expression } from "../../grammar/ast.ts";
+import { printExpression } from "../../grammar/print.ts";
+import type { FamilySpec, ModelSpec } from "../../grammar/spec.ts";
+import { familyNamed, familyNames } from "../families/catalogue.ts";
+import { LINKS, type LinkName } from "../families/links.ts";
+import { linkNamed } from "../families/validate.ts";
+import { type PredictorTerms, readPredictorTerms } from "./bars.ts";
+import { readResponse } from "./response.ts";
+import { unshielded } from "./variable.ts";
+
+export interface PredictorPlan extends PredictorTerms {
+  readonly parameter: string;
+  readonly link: LinkName;
+}
+
+/** Everything that a model's formula says, before any data are seen. */
+export interface Plan {
+  readonly family: FamilySpec;
+  readonly response: Expression;
+  /** In the family's order, like the predictors. */
+  readonly data: ReadonlyMap<string, Expression>;
+  readonly predictors: readonly PredictorPlan[];
+}
+
+interface FamilyCall {
+  readonly family: FamilySpec;
+  readonly terms: Expression;
+  readonly named: readonly Argument[];
+  readonly span: Span;
+}
+
+export function planModel(spec: ModelSpec, userFamilies: readonly FamilySpec[]): Plan {
+  const call = spec.family ? callBeside(spec, spec.family, userFamilies) : callWithin(spec.formula.right, userFamilies);
+  const { family } = call;
+  const { response, data: besideResponse } = readResponse(spec.formula.response, family);
+  const given = namedArguments([...besideResponse, ...call.named], family);
+
+  const data = new Map(
+    family.data.map(({ name: { value: name } }) => [
+      name,
+      unshielded(
+        given.get(name) ??
+          refuse(
+            call.span,
+            `The family ${family.name.value} needs the argument ${name}.`,
+            `Add it, as in ${family.name.value}(${spec.family ? "" : "x, "}${name} = column).`,
+          ),
+      ),
+    ]),
+  );
+  const predictors = family.parameters.flatMap(({ name: { value: parameter }, link }, position): PredictorPlan[] => {
+    const terms = position === 0 ? call.terms : given.get(parameter);
+    const chosen = given.get(linkArgument(family, position));
+    if (terms === undefined) {
+      if (chosen === undefined) return [];
+      refuse(chosen.span, `${parameter} has a link but no predictor.`, `Add ${parameter} = 1, or remove the link.`);
+    }
+    if (position > 0 && terms.kind === "number" && terms.value !== 1) {
+      refuse(
+        terms.span,
+        `${parameter} = takes a predictor, not a value.`,
+        `To fix it, put "${parameter}: constant(${terms.value})" under priors.`,
+      );
+    }
+    const usual = linkNamed(link);
+    const plan = { parameter, link: chosen ? chosenLink(chosen, parameter, usual) : usual };
+    return [{ ...plan, ...readPredictorTerms(terms, spec.family === undefined) }];
+  });
+  return { family, response, data, predictors };
+}
+
+const isFamilyCall = (right: Expression, userFamilies: readonly FamilySpec[]): right is Call =>
+  right.kind === "call" && familyNamed(right.callee.text, userFamilies) !== undefined;
+
+function callWithin(right: Expression, userFamilies: readonly FamilySpec[]): FamilyCall {
+  if (right.kind !== "call") {
+    let first: Expression = right;
+    while (first.kind === "binary") first = first.left;
+    if (isFamilyCall(first, userFamilies)) {
+      refuse(right.span, "Some terms stand outside the family.", `Move them inside ${first.callee.text}(…).`);
+    }
+    const names = familyNames(userFamilies);
+    refuse(
+      right.span,
+      "The formula names no family.",
+      `Write ${names[0]}(${printExpression(right)}), or add "family: ${names[0]}" beside the formula. ` +
+        `The families are ${names.join(", ")}.`,
+    );
+  }
+  const family = knownFamily(right.callee.text, right.callee.span, userFamilies);
+  const [first, ...named] = right.args;
+  if (first === undefined || first.name !== undefined) {
+    const name = right.callee.text;
+    refuse(
+      right.span,
+      `${name}() needs its terms first.`,
+      `Write ${name}(x + z), or ${name}(1) for an intercept alone.`,
+    );
+  }
+  return { family, terms: first.value, named, span: right.span };
+}
+
+function callBeside({ formula }: ModelSpec, beside: Expression, userFamilies: readonly FamilySpec[]): FamilyCall {
+  const { span } = beside;
+  if (isFamilyCall(formula.right, userFamilies)) {
+    refuse(span, "The formula already names a family.", "Remove family:, or the family call in the formula.");
+  }
+  if (beside.kind !== "call") {
+    return { family: knownFamily(wordOf(beside, "family"), span, userFamilies), terms: formula.right, named: [], span };
+  }
+  // As in R, an unnamed first argument is the link.
+  const named = beside.args.map((argument, position) =>
+    position === 0 && !argument.name ? { ...argument, name: { text: "link", span: argument.value.span } } : argument,
+  );
+  return {
+    family: knownFamily(beside.callee.text, beside.callee.span, userFamilies),
+    terms: formula.right,
+    named,
+    span,
+  };
+}
+
+function knownFamily(name: string, span: Span, userFamilies: readonly FamilySpec[]): FamilySpec {
+  return (
+    familyNamed(name, userFamilies) ??
+    refuse(
+      span,
+      `There is no family "${name}".`,
+      `${suggest(name, familyNames(userFamilies), "families")} You can define your own under families:.`,
+    )
+  );
+}
+
+const linkArgument = (family: FamilySpec, position: number): string =>
+  position === 0 ? "link" : `link_${family.parameters[position].name.value}`;
+
+function namedArguments(args: readonly Argument[], family: FamilySpec): Map<string, Expression> {
+  const allowed = [
+    ...[...family.data, ...family.parameters.slice(1)].map(({ name }) => name.value),
+    ...family.parameters.map((_, position) => linkArgument(family, position)),
+  ];
+  const given = new Map<string, Expression>();
+  for (const { name, value } of args) {
+    if (name === undefined) {
+      refuse(
+        value.span,
+        "Only a family's first argument goes without a name.",
+        `Join terms with + instead of a comma, or name the argument: ${allowed.join(", ")}.`,
+      );
+    }
+    if (!allowed.includes(name.text)) {
+      const message = `The family ${family.name.value} has no argument "${name.text}".`;
+      refuse(name.span, message, suggest(name.text, allowed, "arguments"));
+    }
+    if (given.has(name.text)) refuse(name.span, `${name.text} is given twice.`, "Remove one of them.");
+    given.set(name.text, value);
+  }
+  return given;
+}
+
+function wordOf(expression: Expression, noun: string): string {
+  if (expression.kind === "name") return expression.name;
+  if (expression.kind === "text") return expression.value;
+  return refuse(expression.span, `This is not the name of a ${noun}.`, `Write the ${noun}'s name alone.`);
+}
+
+function chosenLink(expression: Expression, parameter: string, usual: LinkName): LinkName {
+  const link = linkNamed({ value: wordOf(expression, "link"), span: expression.span });
+  const fits = (name: LinkName): boolean =>
+    LINKS[name].lower >= LINKS[usual].lower && LINKS[name].upper <= LINKS[usual].upper;
+  if (!fits(link)) {
+    refuse(
+      expression.span,
+      `The ${link} link would let ${parameter} leave its range, from ${LINKS[usual].lower} to ${LINKS[usual].upper}.`,
+      `Use one of ${(Object.keys(LINKS) as LinkName[]).filter(fits).join(", ")}.`,
+    );
+  }
+  return link;
+}
