@@ -1,6 +1,6 @@
 // Numbering the groups that one or more key columns make.
 import type { Column } from "../core/table.ts";
-import { labelAt } from "./labels.ts";
+import { labelAt, valuesByLabel } from "./labels.ts";
 
 export interface Groups {
   /** Each row's level, or −1 where a key is missing. */
@@ -20,7 +20,7 @@ function rank(keys: Float64Array): { index: Int32Array; count: number } {
 
 function sortKeys(column: Column): Float64Array {
   if (column.kind === "number") return column.values;
-  return new Float64Array(column.codes).map((code) => (code < 0 ? Number.NaN : code));
+  return valuesByLabel(column, [...column.labels.keys()]);
 }
 
 /** The groups without their labels, sorted by the first column, then the second, and so on. */

@@ -35,6 +35,11 @@ export function labelAt(column: Column, row: number): string | undefined {
   return Number.isNaN(column.values[row]) ? undefined : String(column.values[row]);
 }
 
+/** Gives each row the number that `values` holds for its label. */
+export function valuesByLabel({ codes }: TextColumn, values: readonly number[]): Float64Array {
+  return new Float64Array(codes).map((code) => (code < 0 ? Number.NaN : values[code]));
+}
+
 /** Turns each row whose label is bad into a fault. */
 export function withLabelFaults(
   column: TextColumn,

@@ -2,6 +2,8 @@
 import { refuse } from "../core/problem.ts";
 import type { Table } from "../core/table.ts";
 import { readCsv } from "./csv/read-csv.ts";
+import { readStata } from "./stata/read-stata.ts";
+import { isStata } from "./stata/sections.ts";
 
 const UNREAD_FORMATS = [
   {
@@ -26,7 +28,14 @@ export function readTable(file: string, bytes: Uint8Array): Table {
   const unread = UNREAD_FORMATS.find(({ signature }) => opening.startsWith(signature));
   if (unread)
     refuse({ file }, `${file} is ${unread.format}, and this version reads only CSV and Stata files.`, unread.fix);
-  const table = readCsv(file, bytes);
+  if (/\.dta$/i.test(file) && !isStata(bytes)) {
+    refuse(
+      { file },
+      `${file} does not start as a Stata file does.`,
+      "Download or save it again. If it is text, name it .csv.",
+    );
+  }
+  const table = isStata(bytes) ? readStata(file, bytes) : readCsv(file, bytes);
   if (table.rowCount === 0) {
     refuse({ file }, `${file} has column names but no rows.`, "Point data at a table that has at least one row.");
   }

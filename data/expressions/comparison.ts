@@ -3,7 +3,7 @@ import { refuse, suggest } from "../../core/problem.ts";
 import type { TextColumn, UncheckedColumn } from "../../core/table.ts";
 import type { Expression } from "../../grammar/ast.ts";
 import { printExpression } from "../../grammar/print.ts";
-import { compareByCodePoint } from "../labels.ts";
+import { compareByCodePoint, valuesByLabel } from "../labels.ts";
 import { mapRows, ROW_OPERATORS, type RowFunction } from "./element-wise.ts";
 import type { Numbers, Scope } from "./scope.ts";
 
@@ -23,8 +23,7 @@ export const operandOf = (expression: Expression, scope: Scope): Operand => ({
 function positionsIn(labels: readonly string[], column: UncheckedColumn & TextColumn): Numbers {
   const positions = new Map(labels.map((label, position) => [label, position]));
   const byCode = column.labels.map((label) => positions.get(label) as number);
-  const values = new Float64Array(column.codes).map((code) => (code < 0 ? Number.NaN : byCode[code]));
-  return { kind: "number", values, faults: column.faults };
+  return { kind: "number", values: valuesByLabel(column, byCode), faults: column.faults };
 }
 
 function warnOfUnknownLabel(literal: Expression, { expression, column }: Operand, scope: Scope): void {

@@ -14,7 +14,7 @@ export interface RowFunction {
 function onNumbers(functions: ReadonlyMap<string, ScalarFunction>): [string, RowFunction][] {
   return [...functions].map(([name, { arity, apply }]) => [
     name,
-    { arity, apply: apply.bind(undefined, numbers) as RowFunction["apply"] },
+    { arity, apply: (...args) => apply(numbers, ...args) },
   ]);
 }
 
