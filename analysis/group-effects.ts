@@ -1,0 +1,67 @@
+// Each group level's own effects: the population value plus the level's deviation, summed draw by draw.
+import type { Grouping, Model, Predictor, VaryingEffect } from "../compiler/model/model.ts";
+import type { Fit } from "./fit.ts";
+import { type Interval, intervalOf } from "./interval.ts";
+import { drawsByName, summaryOf } from "./named-draws.ts";
+
+export interface LevelEffects {
+  readonly label: string;
+  /** The population value's mean. Without a population term the effects are the deviations alone. */
+  readonly population?: number;
+  /** In the order of the grouping's levels. */
+  readonly levels: readonly Interval[];
+}
+
+/** All that varies by one grouping in one predictor, with the data behind each level. */
+export interface GroupEffects {
+  readonly predictor: Predictor;
+  readonly grouping: Grouping;
+  readonly effects: readonly LevelEffects[];
+  readonly rowCounts: Int32Array;
+  readonly responseTotals: Float64Array;
+}
+
+export function groupEffects(fit: Fit): GroupEffects[] {
+  return fit.model.predictors.flatMap((predictor) => {
+    const groupings = new Map(predictor.blocks.map(({ grouping }) => [grouping.name, grouping]));
+    return [...groupings.values()].map((grouping) => ({
+      predictor,
+      grouping,
+      effects: predictor.blocks
+        .filter((block) => block.grouping.name === grouping.name)
+        .flatMap((block) => block.effects.map((effect) => levelEffects(fit, predictor, effect))),
+      ...tallyLevels(fit.model, grouping),
+    }));
+  });
+}
+
+function levelEffects(fit: Fit, predictor: Predictor, { label, levelNames }: VaryingEffect): LevelEffects {
+  const slope = predictor.slopes.find((candidate) => candidate.label === label);
+  const parameter = slope?.coefficient ?? (label === "Intercept" ? predictor.intercept : undefined);
+  const drawsOf = drawsByName(fit.draws);
+  if (!parameter) return { label, levels: levelNames.map((name) => intervalOf(drawsOf(name))) };
+
+  // The two are correlated, usually negatively, so adding their intervals would overstate the uncertainty.
+  const population = drawsOf(parameter.name);
+  const sums = new Float64Array(population.length);
+  return {
+    label,
+    population: summaryOf(fit, parameter.name).estimate,
+    levels: levelNames.map((name) => intervalOf(addInto(sums, population, drawsOf(name)))),
+  };
+}
+
+function addInto(sums: Float64Array, first: Float64Array, second: Float64Array): Float64Array {
+  for (let draw = 0; draw < sums.length; draw++) sums[draw] = first[draw] + second[draw];
+  return sums;
+}
+
+function tallyLevels(model: Model, { levels, index }: Grouping): Pick<GroupEffects, "rowCounts" | "responseTotals"> {
+  const rowCounts = new Int32Array(levels.length);
+  const responseTotals = new Float64Array(levels.length);
+  for (let row = 0; row < index.length; row++) {
+    rowCounts[index[row]]++;
+    responseTotals[index[row]] += model.response.values[row];
+  }
+  return { rowCounts, responseTotals };
+}

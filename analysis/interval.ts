@@ -1,0 +1,53 @@
+// The mean and central 95% interval of a sample, fast enough to take for each of thousands of group levels.
+
+export interface Interval {
+  readonly mean: number;
+  readonly lower: number;
+  readonly upper: number;
+}
+
+const TAIL = 0.025;
+const PILOT_SIZE = 96;
+/** About a tenth of the pilot at each end: nearly always beyond the 2.5% tail, and still few values to sort. */
+const PILOT_RANK = 9;
+
+/** The quantiles interpolate between order statistics, as R's default does. */
+export function intervalOf(values: Float64Array): Interval {
+  const position = TAIL * (values.length - 1);
+  const rank = Math.floor(position);
+  const sorted = bothTails(values, rank + 2).sort();
+  const last = sorted.length - 1;
+  const next = Math.min(rank + 1, last);
+  const between = (outer: number, inner: number): number =>
+    position === rank || outer === inner ? outer : outer * (rank + 1 - position) + inner * (position - rank);
+  return {
+    mean: meanOf(values),
+    lower: between(sorted[rank], sorted[next]),
+    upper: between(sorted[last - rank], sorted[last - next]),
+  };
+}
+
+export function meanOf(values: Float64Array): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return sum / values.length;
+}
+
+/** A copy that holds at least the `needed` lowest and highest values, and as few others as a pilot sample allows. */
+function bothTails(values: Float64Array, needed: number): Float64Array {
+  const stride = Math.floor(values.length / PILOT_SIZE);
+  if (stride < 4) return values.slice();
+  const pilot = new Float64Array(PILOT_SIZE);
+  for (let i = 0; i < PILOT_SIZE; i++) pilot[i] = values[i * stride];
+  pilot.sort();
+  const low = pilot[PILOT_RANK];
+  const high = pilot[PILOT_SIZE - 1 - PILOT_RANK];
+  const tails = new Float64Array(values.length);
+  let lows = 0;
+  let highs = 0;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] <= low) tails[lows++ + highs] = values[i];
+    else if (values[i] >= high) tails[lows + highs++] = values[i];
+  }
+  return lows >= needed && highs >= needed ? tails.subarray(0, lows + highs) : values.slice();
+}

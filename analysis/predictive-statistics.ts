@@ -1,0 +1,69 @@
+// Compares statistics of the observed response with the same statistics of responses simulated from the fit.
+import type { Model } from "../compiler/model/model.ts";
+import type { Support } from "../grammar/spec.ts";
+import type { Replicates } from "./fit.ts";
+import { type Interval, intervalOf, meanOf } from "./interval.ts";
+
+export type StatisticName = "zeros" | "mean" | "sd" | "minimum" | "maximum";
+
+export interface PredictiveStatistic {
+  readonly name: StatisticName;
+  readonly observed: number;
+  readonly simulated: Interval;
+  /** The share of simulations above the observed value, with ties counted as half. */
+  readonly shareAbove: number;
+  /** Where the simulations lie, when their 95% range misses the observed value. */
+  readonly miss?: "high" | "low";
+}
+
+export const isDiscrete = (support: Support): boolean => support === "count" || support === "binary";
+
+/** The observed response on the rows that were simulated. */
+export function observedResponse(model: Model, { rows }: Replicates): Float64Array {
+  return new Float64Array(rows.length).map((_, i) => model.response.values[rows[i]]);
+}
+
+export function predictiveStatistics(
+  observed: Float64Array,
+  simulated: readonly Float64Array[],
+  support: Support,
+): PredictiveStatistic[] {
+  const actual = statisticsOf(observed);
+  const replicated = simulated.map(statisticsOf);
+  return informativeStatistics(support, actual.zeros > 0).map((name) => {
+    const values = Float64Array.from(replicated, (statistics) => statistics[name]);
+    const interval = intervalOf(values);
+    const value = actual[name];
+    return {
+      name,
+      observed: value,
+      simulated: interval,
+      shareAbove: meanOf(values.map((other) => (other === value ? 0.5 : Number(other > value)))),
+      miss: value < interval.lower ? "high" : value > interval.upper ? "low" : undefined,
+    };
+  });
+}
+
+function informativeStatistics(support: Support, hasZeros: boolean): StatisticName[] {
+  // The share of zeros fixes a binary response's SD and maximum.
+  if (support === "binary") return ["zeros", "mean"];
+  if (support === "count") return ["zeros", "mean", "sd", "maximum"];
+  return [...(hasZeros ? (["zeros"] as const) : []), "mean", "sd", "minimum", "maximum"];
+}
+
+function statisticsOf(values: Float64Array): Record<StatisticName, number> {
+  const mean = meanOf(values);
+  let zeros = 0;
+  let squares = 0;
+  let minimum = Infinity;
+  let maximum = -Infinity;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    zeros += Number(value === 0);
+    squares += (value - mean) * (value - mean);
+    if (value < minimum) minimum = value;
+    if (value > maximum) maximum = value;
+  }
+  const sd = Math.sqrt(squares / Math.max(1, values.length - 1));
+  return { zeros: zeros / values.length, mean, sd, minimum, maximum };
+}

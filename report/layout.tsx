@@ -1,0 +1,101 @@
+// The pieces that sections are laid out with: figures, tables, lists of facts and badges.
+import type { ComponentChildren, JSX } from "preact";
+import type { Severity } from "../analysis/fit.ts";
+
+export interface Column<Row> {
+  readonly heading: ComponentChildren;
+  readonly cell: (row: Row) => ComponentChildren;
+  /** Text is set flush left and may wrap. Other columns hold numbers. */
+  readonly isText?: boolean;
+}
+
+export interface RowGroup<Row> {
+  readonly heading?: string;
+  readonly rows: readonly Row[];
+}
+
+interface TableProps<Row> {
+  readonly caption: ComponentChildren;
+  /** The first names its row. */
+  readonly columns: readonly Column<Row>[];
+  readonly groups: readonly RowGroup<Row>[];
+}
+
+/** A table too wide for a phone scrolls by itself, so that the page does not. */
+export function Table<Row>({ caption, columns, groups }: TableProps<Row>): JSX.Element {
+  const [first, ...others] = columns;
+  const classOf = ({ isText }: Column<Row>): string | undefined => (isText ? "text" : undefined);
+  return (
+    <figure class="table">
+      <figcaption>{caption}</figcaption>
+      <div class="scrolls">
+        <table>
+          <thead>
+            <tr>
+              {columns.map((column) => (
+                <th scope="col" class={classOf(column)}>
+                  {column.heading}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          {groups.map(({ heading, rows }) => (
+            <tbody>
+              {heading !== undefined && (
+                <tr class="group">
+                  <th scope="rowgroup" colSpan={columns.length}>
+                    <span>{heading}</span>
+                  </th>
+                </tr>
+              )}
+              {rows.map((row) => (
+                <tr>
+                  <th scope="row">{first.cell(row)}</th>
+                  {others.map((column) => (
+                    <td class={classOf(column)}>{column.cell(row)}</td>
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          ))}
+        </table>
+      </div>
+    </figure>
+  );
+}
+
+/** Plots under one caption. `wide` ones stand two abreast, and panels three. */
+export function Figure(props: {
+  caption: ComponentChildren;
+  wide?: boolean;
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <figure class="plots">
+      <div class={props.wide ? "wide" : "panels"}>{props.children}</div>
+      <figcaption>{props.caption}</figcaption>
+    </figure>
+  );
+}
+
+export function Facts({
+  facts,
+}: {
+  facts: readonly (readonly [name: string, value: ComponentChildren])[];
+}): JSX.Element {
+  return (
+    <dl>
+      {facts.map(([name, value]) => (
+        <>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </>
+      ))}
+    </dl>
+  );
+}
+
+/** The word carries the meaning, so that a badge survives colour blindness and a black-and-white print. */
+export function Badge({ severity, children }: { severity: Severity; children: ComponentChildren }): JSX.Element {
+  return <span class={`badge ${severity}`}>{children}</span>;
+}

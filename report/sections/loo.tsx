@@ -1,0 +1,84 @@
+// How well a model predicts each row from the others, and the rows for which that estimate is least reliable.
+import { range } from "d3-array";
+import type { JSX } from "preact";
+import type { Loo } from "../../analysis/fit.ts";
+import { isDiscrete } from "../../analysis/predictive-statistics.ts";
+import type { Model } from "../../compiler/model/model.ts";
+import { counted, formatCount, formatEstimate, formatExact, formatToPlace } from "../format.ts";
+import { Badge, type Column, Facts, Figure, Table } from "../layout.tsx";
+import { ParetoPlot } from "../plots/pareto.tsx";
+
+const LEAST_ROWS_LISTED = 5;
+const MOST_ROWS_LISTED = 12;
+
+export function LeaveOneOut({ model, loo }: { model: Model; loo: Loo }): JSX.Element {
+  const { rows, response } = model;
+  const { paretoK, paretoLimit } = loo;
+  const limit = formatToPlace(paretoLimit, -2);
+  const unreliable = paretoK.filter((k) => k > paretoLimit).length;
+  const worst = range(rows.count)
+    .filter((row) => !Number.isNaN(paretoK[row]))
+    .sort((a, b) => paretoK[b] - paretoK[a] || a - b)
+    .slice(0, Math.max(LEAST_ROWS_LISTED, Math.min(MOST_ROWS_LISTED, unreliable)));
+  const [kind, otherKind] = isDiscrete(model.family.support) ? ["probability", "density"] : ["density", "probability"];
+  const pareto = (row: number): JSX.Element | string => {
+    const text = formatToPlace(paretoK[row], -2);
+    return paretoK[row] > paretoLimit ? <Badge severity="warning">{text}</Badge> : text;
+  };
+  return (
+    <>
+      <p>
+        The expected log predictive density (ELPD) scores how well the model predicts each row from all the others, as
+        estimated by Pareto-smoothed importance sampling (PSIS-LOO). Here it sums the log {kind} of {response.label}{" "}
+        over {counted(rows.count, "row")}. It cannot be compared with a score on other rows, of another response, or of
+        a {otherKind}. Nor does it test forecasts, since a row's neighbours in time and space stay in the data.
+      </p>
+      <Facts
+        facts={[
+          [
+            "ELPD",
+            `${formatEstimate(loo.elpd, loo.elpdSe)} (standard error ${formatEstimate(loo.elpdSe, loo.elpdSe)})`,
+          ],
+          ["Effective parameters", formatToPlace(loo.effectiveParameters, -1)],
+        ]}
+      />
+      <p>
+        <b>
+          {unreliable === 0
+            ? `No row has a Pareto k above ${limit}, so the estimate is reliable.`
+            : `Pareto k is above ${limit} for ${formatCount(unreliable)} of ${counted(rows.count, "row")}, so the ELPD is unreliable and probably too high.`}
+        </b>
+        {unreliable > 0 &&
+          " Such a row sways the fit by itself. It may be an error in the data, an outlier, or one of few rows in its group."}
+      </p>
+      <div class="wide">
+        <Figure
+          wide
+          caption={`Pareto k measures how much the fit depends on one row. Above the dashed line, at ${limit}, that row's score cannot be trusted.`}
+        >
+          <ParetoPlot rows={rows} loo={loo} />
+        </Figure>
+        <Table<number>
+          caption={`The ${counted(worst.length, "row")} with the highest Pareto k. The lower a row's ELPD, the more it surprises the model.`}
+          columns={[
+            { heading: "Where", cell: (row) => `${rows.unit} ${rows.numbers[row]}` },
+            { heading: response.label, cell: (row) => formatExact(response.values[row]) },
+            { heading: "Pareto k", cell: pareto },
+            { heading: "ELPD", cell: (row) => formatToPlace(loo.pointwise[row], -1) },
+            ...groupColumns(model),
+          ]}
+          groups={[{ rows: worst }]}
+        />
+      </div>
+    </>
+  );
+}
+
+function groupColumns({ predictors }: Model): Column<number>[] {
+  const groupings = new Set(predictors.flatMap(({ blocks }) => blocks.map(({ grouping }) => grouping)));
+  return [...groupings].map(({ name, levels, index }) => ({
+    heading: name,
+    cell: (row) => <span class="name">{levels[index[row]]}</span>,
+    isText: true,
+  }));
+}

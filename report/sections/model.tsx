@@ -1,0 +1,75 @@
+// One model's part of the page: which sections it has, and in what order.
+import type { ComponentChildren, JSX } from "preact";
+import type { DataRecord, FailedFit, Fit } from "../../analysis/fit.ts";
+import type { Model } from "../../compiler/model/model.ts";
+import { Coefficients } from "./coefficients.tsx";
+import { Densities, Traces } from "./draws.tsx";
+import { Equations } from "./equations.tsx";
+import { Groups } from "./groups.tsx";
+import { LeaveOneOut } from "./loo.tsx";
+import { PredictiveCheck } from "./predictive.tsx";
+import { RowsUsed } from "./rows.tsx";
+
+type Section = readonly [heading: string, content: ComponentChildren];
+
+export const modelAnchor = (model: Model): string =>
+  `model-${model.name.replace(/[^A-Za-z0-9_]/g, (character) => `-${character.charCodeAt(0)}-`)}`;
+
+const description = (model: Model, data: DataRecord): Section[] => [
+  ["Equations", <Equations model={model} />],
+  ["Rows used", <RowsUsed model={model} data={data} />],
+];
+
+export function FittedModel({ fit, data }: { fit: Fit; data: DataRecord }): JSX.Element {
+  const { model, loo } = fit;
+  const hasGroups = model.predictors.some(({ blocks }) => blocks.length > 0);
+  return (
+    <ModelPart
+      model={model}
+      alarm={fit.verdict.severity === "failure" ? "Do not report these estimates." : undefined}
+      sections={[
+        ...description(model, data),
+        ["Coefficients", <Coefficients fit={fit} />],
+        ["Posterior densities", <Densities fit={fit} />],
+        ["Group effects", hasGroups && <Groups fit={fit} />],
+        ["Traces", <Traces fit={fit} />],
+        ["Predictive check", <PredictiveCheck fit={fit} />],
+        ["Leave-one-out accuracy", loo && <LeaveOneOut model={model} loo={loo} />],
+      ]}
+    />
+  );
+}
+
+export function FailedModel({ failure, data }: { failure: FailedFit; data: DataRecord }): JSX.Element {
+  return (
+    <ModelPart model={failure.model} alarm="There are no estimates." sections={description(failure.model, data)} />
+  );
+}
+
+/** A section without content is left out. */
+function ModelPart({ model, alarm, sections }: { model: Model; alarm?: string; sections: Section[] }): JSX.Element {
+  const shown = sections.filter(([, content]) => content);
+  const anchor = modelAnchor(model);
+  return (
+    <section class="model" id={anchor}>
+      <h2>Model {model.name}</h2>
+      {alarm && (
+        <p class="banner failure">
+          <strong>{alarm}</strong> This fit failed: the <a href="#verdict">convergence verdict</a> says why.
+        </p>
+      )}
+      <pre>{model.formula}</pre>
+      <nav>
+        {shown.map(([heading], position) => (
+          <a href={`#${anchor}.${position}`}>{heading}</a>
+        ))}
+      </nav>
+      {shown.map(([heading, content], position) => (
+        <section id={`${anchor}.${position}`}>
+          <h3>{heading}</h3>
+          {content}
+        </section>
+      ))}
+    </section>
+  );
+}

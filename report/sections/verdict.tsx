@@ -1,0 +1,101 @@
+// The convergence verdict on every model, which the page opens with.
+import type { JSX } from "preact";
+import type { Check, Fit, Severity, Study } from "../../analysis/fit.ts";
+import { counted, listed } from "../format.ts";
+import { Badge } from "../layout.tsx";
+
+export const SEVERITY_WORDS: Record<Severity, string> = { pass: "Passed", warning: "Warning", failure: "Failed" };
+
+export function Verdicts({ study }: { study: Study }): JSX.Element {
+  return (
+    <section id="verdict">
+      <h2>Convergence</h2>
+      <Overall study={study} />
+      <p class="aside">
+        The estimates come from random draws, made in independent chains. These checks ask whether the draws can be
+        trusted. They do not ask whether a model suits the data: for that, see its predictive check.
+      </p>
+      {study.failures.map(({ model, finding, advice }) => (
+        <>
+          <h4>Model {model.name}: no draws</h4>
+          <Checks checks={[{ name: "Sampling", severity: "failure", finding, advice }]} />
+        </>
+      ))}
+      {study.fits.map((fit) => (
+        <FitVerdict fit={fit} />
+      ))}
+    </section>
+  );
+}
+
+function Overall({ study: { fits, failures } }: { study: Study }): JSX.Element {
+  const having = (severity: Severity): Fit[] => fits.filter(({ verdict }) => verdict.severity === severity);
+  const named = (results: readonly Pick<Fit, "model">[]): string =>
+    `${results.length > 1 ? "Models" : "Model"} ${listed(results.map(({ model }) => model.name))}`;
+  const outcomes = [
+    {
+      severity: "failure",
+      results: [...failures, ...having("failure")],
+      outcome: "failed.",
+      action: "Report nothing from a failed fit. What to do is below.",
+    },
+    {
+      severity: "warning",
+      results: having("warning"),
+      outcome: "converged, with warnings.",
+      action: "Read them before you rely on the estimates.",
+    },
+    { severity: "pass", results: having("pass"), outcome: "converged.", action: "Every check passed." },
+  ];
+  return (
+    <>
+      {outcomes
+        .filter(({ results }) => results.length > 0)
+        .map(({ severity, results, outcome, action }) => (
+          <p class={`banner ${severity}`}>
+            <strong>
+              {named(results)} {outcome}
+            </strong>{" "}
+            {action}
+          </p>
+        ))}
+    </>
+  );
+}
+
+function FitVerdict({ fit: { model, draws, sampling, verdict } }: { fit: Fit }): JSX.Element {
+  return (
+    <>
+      <h4>
+        Model {model.name}: {counted(draws.chains, "chain")} of {counted(draws.perChain, "draw")}
+      </h4>
+      <Checks checks={verdict.checks} />
+      {sampling.repairs.length > 0 && (
+        <p>
+          <b>What the sampler repaired.</b> {sampling.repairs.join(" ")}
+        </p>
+      )}
+    </>
+  );
+}
+
+function Checks({ checks }: { checks: readonly Check[] }): JSX.Element {
+  return (
+    <ul class="checks">
+      {checks.map(({ name, severity, finding, advice }) => (
+        <li>
+          <Badge severity={severity}>{SEVERITY_WORDS[severity]}</Badge>
+          <b>{name}</b>
+          <div>
+            <p>{finding}</p>
+            {advice && (
+              <p>
+                <b>What to do:</b> {advice}
+              </p>
+            )}
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}
