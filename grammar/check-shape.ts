@@ -12,6 +12,7 @@ interface Shape {
   readonly type?: string | readonly string[];
   readonly properties?: Readonly<Record<string, Shape>>;
   readonly additionalProperties?: Shape | boolean;
+  readonly required?: readonly string[];
   readonly enum?: readonly string[];
   readonly examples?: readonly unknown[];
   readonly minimum?: number;
@@ -46,7 +47,16 @@ export function checkShape(root: Field, kind: keyof typeof VALIDATORS): void {
     refuse(field.key.span, `${subject} has no "${key}".`, `Add it, as in ${example(key, shape.properties?.[key])}.`);
   }
   if (shape.enum) refuseChoice(field, shape.enum);
-  const fix = `Write it as in ${field === root ? inline(shape.examples?.[0]).slice(1, -1) : example(field.key.value, shape)}.`;
+  if (shape.type === "integer" && typeof error.data === "string" && /^\d+$/.test(error.data)) {
+    refuse(field.span, `${subject} is a number in quotes.`, "Remove the quotes.");
+  }
+  if (error.instancePath === "/models/formula") {
+    refuse(field.key.span, "This model has no name.", 'Put a line such as "main:" above its keys, and indent them.');
+  }
+  const fix =
+    field === root
+      ? `Give it at least the keys ${shape.required?.join(", ")}.`
+      : `Write, for example, ${example(field.key.value, shape)}.`;
   if (error.data === null || error.keyword === "minProperties") refuse(field.span, `${subject} is empty.`, fix);
   refuse(field.span, `${subject} must be ${describe(shape)}.`, fix);
 }
@@ -65,11 +75,11 @@ function refuseKey({ key }: Field, { properties = {} }: Shape, kind: keyof typeo
   const known = Object.keys(properties);
   const unavailable = UNAVAILABLE_KEYS.find((entry) => entry.key === key.value && known.includes(entry.beside));
   if (unavailable) refuse(key.span, `"${key.value}" is not available in this version.`, unavailable.fix);
-  if (/^\w+[:=]\S/.test(key.value)) {
+  if (/^\w+ *[:=] *\S/.test(key.value)) {
     refuse(
       key.span,
       `YAML reads "${key.value}" as one key.`,
-      `Write ${key.value.replace(/[:=]/, ": ")}, with a space.`,
+      `Write ${key.value.replace(/ *[:=] */, ": ")}, with a colon and a space.`,
     );
   }
   const home = kind === "spec" ? homeOf(key.value, specSchema, []) : undefined;
@@ -93,7 +103,7 @@ function homeOf(key: string, { properties = {}, additionalProperties }: Shape, p
 function refuseChoice(field: Field, choices: readonly string[]): never {
   const { value } = field;
   const key = field.key.value;
-  if (key === "method" && value === "ml") {
+  if (key === "method" && (value === "ml" || value === "ML")) {
     refuse(field.span, '"method: ml" is not available in this version.', "Remove it to fit the model by hmc.");
   }
   if (typeof value !== "string")

@@ -6,9 +6,9 @@ import type { Support } from "./spec.ts";
 // A list of types stands in for a union throughout, so that a mistake gives one error and not one for each branch.
 // Messages quote the first of a value's `examples`.
 
-/** YAML reads `2013` and `1` as numbers, but as a title or an expression they are text. */
+/** YAML gives `2013` and `TRUE` types of their own, but as a title or an expression they are text. */
 const text = (description: string, example: string) =>
-  Type.Unsafe({ type: ["string", "number"], description, examples: [example] });
+  Type.Unsafe({ type: ["string", "number", "boolean"], description, examples: [example] });
 
 const choice = (description: string, choices: readonly string[]) => Type.Unsafe({ enum: choices, description });
 
@@ -57,9 +57,9 @@ export const familySchema = keys(
     log_density: text("The log density or log probability of y.", "-(y - mu)^2 / 2"),
     mean: Type.Optional(text("The expected value of y.", "mu")),
     cdf: Type.Optional(text("The probability of a value up to y.", "Phi(y - mu)")),
-    draw: Type.Optional(text("One random value of y.", "mu")),
+    draw: Type.Optional(text("One random value of y.", "normal_rng(mu, 1)")),
   },
-  { description: "A family, or the path of a file that holds one.", examples: [{ support: "real" }] },
+  { description: "A family, or the path of a file that holds one.", examples: ["gumbel.yaml"] },
 );
 
 const sampler = keys(
@@ -111,5 +111,5 @@ export const specSchema = keys(
       examples: [{ main: { formula: "y ~ normal(x)" } }],
     }),
   },
-  { $schema: "http://json-schema.org/draft-07/schema#", title: "tildefit spec", examples: [{ data: "table.csv" }] },
+  { $schema: "http://json-schema.org/draft-07/schema#", title: "tildefit spec" },
 );

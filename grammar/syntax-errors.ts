@@ -6,7 +6,7 @@ import { LIMITS } from "./limits.ts";
 import type { Token } from "./tokens.ts";
 import { Close, Comma, Equals, Foreign, Infix, Name, Numeral, Open, Prefix, Stray, Text, Tilde } from "./tokens.ts";
 
-const MEMBERSHIP = 'Compare with each value in turn, as in x == "a" or x == "b".';
+const MEMBERSHIP = 'Write is_in(x, "a", "b").';
 const SPLIT = "Compute parts of it under derive, or under let in a family.";
 
 const SPELLINGS: readonly (readonly [typed: RegExp, fix: string])[] = [
@@ -25,7 +25,7 @@ const SPELLINGS: readonly (readonly [typed: RegExp, fix: string])[] = [
   [/^::$/, "Write the function's name without its package."],
   [/^\$$/, "Write the column's name without its table."],
   [/^#$/, "For an interaction write a:b, or a*b with the main effects."],
-  [/^\.+$/, "Write out each column's name. Rows with a missing value are dropped without a filter."],
+  [/^\.+$/, "Write out each column's name. To test for a missing value, write is_missing(x)."],
   [/^[[\]{}]$/, "Group with round parentheses. A name with brackets goes in backticks, as in `x[1]`."],
   [/^``$/, "Put a name between the backticks."],
 ];

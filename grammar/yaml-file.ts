@@ -10,12 +10,11 @@ import {
   parseDocument,
   visit,
 } from "yaml";
-import { refuse, type Source, type Span } from "../core/problem.ts";
-import type { Excerpt } from "./excerpt.ts";
-import { toExcerpt } from "./excerpt.ts";
+import { type Place, refuse, type Source, type Span } from "../core/problem.ts";
+import { type Excerpt, toExcerpt } from "./excerpt.ts";
 import { LIMITS, withCommas } from "./limits.ts";
 import type { Located } from "./spec.ts";
-import { checkNotSplit, refuseTag, refuseYamlError } from "./yaml-errors.ts";
+import { checkLayoutSpaces, checkNotSplit, checkQuoteClosed, refuseTag, refuseYamlError } from "./yaml-errors.ts";
 import { scalarExcerpt } from "./yaml-scalar.ts";
 
 /** A value in a YAML file with the key that it stands under. Aliases are followed. */
@@ -23,6 +22,7 @@ export class Field {
   readonly key: Located<string>;
   private readonly node: Node | null;
   private readonly document: Document;
+  private children: Field[] | undefined;
 
   constructor(document: Document, key: Located<string>, node: Node | null) {
     this.document = document;
@@ -40,7 +40,8 @@ export class Field {
   get entries(): Field[] {
     if (!isMap<Node, Node | null>(this.node)) return [];
     const { source } = this.key.span;
-    return this.node.items.map((pair) => new Field(this.document, keyOf(source, pair), pair.value));
+    this.children ??= this.node.items.map((pair) => new Field(this.document, keyOf(source, pair), pair.value));
+    return this.children;
   }
 
   get(key: string): Field | undefined {
@@ -79,18 +80,34 @@ export function readYaml(source: Source, what: string): Field {
       `Check that this file is the ${what} and not the table.`,
     );
   }
-  const document = parseDocument(source.text, {
-    schema: "core",
-    merge: false,
-    stringKeys: true,
-    prettyErrors: false,
-    // The library's own check takes quadratic time, and would hide the comma trap behind a repeated "1)".
-    uniqueKeys: false,
-  });
+  checkLayoutSpaces(source);
+  const document = parseYaml(source);
   checkValues(source, document);
   if (document.errors.length > 0) refuseYamlError(source, document.errors[0]);
   checkKeysAndAliases(source, document);
   return new Field(document, { value: what, span: start }, document.contents);
+}
+
+function parseYaml(source: Source): Document {
+  try {
+    // YAML ends a line at a lone carriage return and the library does not. The swap keeps every offset.
+    return parseDocument(source.text.replace(/\r(?!\n)/g, "\n"), {
+      schema: "core",
+      merge: false,
+      stringKeys: true,
+      prettyErrors: false,
+      // The library's own check takes quadratic time, and would hide the comma trap behind a repeated "1)".
+      uniqueKeys: false,
+    });
+  } catch (error) {
+    // The library recurses once for each level of nesting.
+    if (error instanceof RangeError) refuseDepth({ file: source.name });
+    throw error;
+  }
+}
+
+function refuseDepth(place: Place): never {
+  refuse(place, `This file nests more than ${LIMITS.yamlDepth} levels deep.`, "Check its brackets and indentation.");
 }
 
 function spanOf(source: Source, node: Node): Span {
@@ -108,16 +125,13 @@ function checkValues(source: Source, document: Document): void {
     Node(place, node, path) {
       if (isCollection(node) && path.filter(isCollection).length >= LIMITS.yamlDepth) {
         const { start } = spanOf(source, node);
-        refuse(
-          { source, start, end: start + 1 },
-          `This file nests more than ${LIMITS.yamlDepth} levels deep.`,
-          "Check its brackets and its indentation.",
-        );
+        refuseDepth({ source, start, end: start + 1 });
       }
       if (node.tag) refuseTag(spanOf(source, node));
+      if (!isScalar(node)) return;
+      checkQuoteClosed(node, spanOf(source, node));
       const holder = path.at(-2);
-      if (place === "value" && isScalar(node) && isMap(holder) && holder.flow)
-        checkNotSplit(node, spanOf(source, node));
+      if (place === "value" && isMap(holder) && holder.flow) checkNotSplit(node, spanOf(source, node));
     },
   });
 }
