@@ -15,8 +15,13 @@ const MOST_PLAIN = 9_999_999;
 /** The factors that bring a plain number to eight digits, by its number of decimals. */
 const POWERS_OF_TEN = Float64Array.from({ length: 14 }, (_, power) => Number(`1e${power}`));
 
-/** By a double's biased binary exponent, the decimals that give eight digits, or nine past a power of ten. */
-const DECIMALS = Int16Array.from({ length: 2048 }, (_, biased) => 7 - Math.floor((biased - 1023) * Math.log10(2)));
+const LEAST_POWER_OF_TWO = Math.floor(Math.log2(LEAST_PLAIN));
+const POWERS_OF_TWO = Math.ceil(Math.log2(MOST_PLAIN)) - LEAST_POWER_OF_TWO;
+const EXPONENT_BIAS = 1023;
+/** By a plain number's power of two, the decimals that give eight digits, or nine past a power of ten. */
+const DECIMALS = new Int8Array(POWERS_OF_TWO).map(
+  (_, index) => 7 - Math.floor((index + LEAST_POWER_OF_TWO) * Math.log10(2)),
+);
 
 const FOUR_DIGITS = fourDigitWords();
 const bits = new DataView(new ArrayBuffer(8));
@@ -51,7 +56,7 @@ export function writeRounded(out: DataView, start: number, values: Float64Array,
   const highWord = bits.getInt32(4, true);
   out.setUint8(start, MINUS);
   const at = start + (highWord >>> 31);
-  let decimals = DECIMALS[(highWord >>> 20) & 0x7ff];
+  let decimals = DECIMALS[((highWord >>> 20) & 0x7ff) - EXPONENT_BIAS - LEAST_POWER_OF_TWO];
   decimals -= +(size * POWERS_OF_TEN[decimals] >= 99_999_999.5);
   const digits = (size * POWERS_OF_TEN[decimals] + 0.5) | 0;
   const highDigits = (digits / 10_000) | 0;

@@ -45,14 +45,14 @@ export function scoreTable(count: number): Float64Array {
 
 /** Writes each sorted value's score at the index that `order` gives for it. */
 export function writeScores(sorted: Float64Array, order: Int32Array, table: Float64Array, scores: Float64Array): void {
-  const count = scores.length;
-  for (let first = 0; first < count; ) {
-    const value = sorted[first];
-    let last = first;
-    while (last + 1 < count && sorted[last + 1] === value) last++;
-    const score = table[first + last];
-    do scores[order[first]] = score;
-    while (++first <= last);
+  const top = scores.length - 1;
+  for (let rank = 0; rank <= top; rank++) {
+    if (rank === top || sorted[rank] !== sorted[rank + 1]) scores[order[rank]] = table[2 * rank];
+    else {
+      const first = rank;
+      while (rank < top && sorted[rank + 1] === sorted[first]) rank++;
+      for (let tied = first; tied <= rank; tied++) scores[order[tied]] = table[first + rank];
+    }
   }
 }
 

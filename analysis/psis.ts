@@ -1,6 +1,6 @@
 // Leave-one-out cross-validation by Pareto-smoothed importance sampling (Vehtari et al. 2024), a data row at a time.
 import type { Loo } from "./fit.ts";
-import { varianceOf } from "./moments.ts";
+import { sumOf, varianceOf } from "./moments.ts";
 import { ParetoFitter } from "./pareto.ts";
 import { Sorter } from "./sorter.ts";
 
@@ -15,14 +15,14 @@ export interface RowLoo {
 const LEAST_TAIL = 5;
 /** One draw in this many is looked at, to guess where the tail ends. */
 const PROBE_STRIDE = 29;
+/** A smaller weight may have lost digits to underflow, and cannot be divided by. */
+const LEAST_SAFE_WEIGHT = 1e-300;
 
 // A draw's weight is the reciprocal of its likelihood, so both eˣ and e⁻ˣ are wanted. One table look-up and the even
 // and odd parts of one short series give both, to 10⁻¹⁵, several times faster than Math.exp gives either.
 const STEPS_PER_UNIT = 64;
 const TABLE_REACH = 16;
-const GROWTH = Float64Array.from({ length: STEPS_PER_UNIT * TABLE_REACH }, (_, step) =>
-  Math.exp((step + 0.5) / STEPS_PER_UNIT),
-);
+const GROWTH = new Float64Array(STEPS_PER_UNIT * TABLE_REACH).map((_, step) => Math.exp((step + 0.5) / STEPS_PER_UNIT));
 const DECAY = GROWTH.map((growth) => 1 / growth);
 
 /** Owns the workspace for one number of draws, which are taken as independent (a relative efficiency of 1). */
@@ -34,10 +34,12 @@ export class Psis {
   private readonly setAside: Float64Array;
   /** Over the draws not set aside: their likelihoods and their weights, relative to the pivot's. */
   private readonly bodySums = new Float64Array(2);
+  /** Of the draws set aside, from the least likely on, relative to the largest. */
+  private readonly weights: Float64Array;
+  private readonly likelihoods: Float64Array;
   /** The tail's weights above the cutoff weight, ascending, and the exponential quantiles of their ranks. */
   private readonly excesses: Float64Array;
   private readonly exponentialQuantiles: Float64Array;
-  private readonly weights: Float64Array;
   private readonly sorter: Sorter;
   private readonly fitter: ParetoFitter;
 
@@ -51,16 +53,17 @@ export class Psis {
     const expected = tailLength / PROBE_STRIDE;
     this.probeRank = Math.min(this.probes.length - 1, Math.ceil(expected + 2 * Math.sqrt(expected)));
     this.setAside = new Float64Array(drawCount);
+    this.weights = new Float64Array(drawCount);
+    this.likelihoods = new Float64Array(drawCount);
     this.excesses = new Float64Array(tailLength);
     this.exponentialQuantiles = this.excesses.map((_, rank) => -Math.log1p(-(rank + 0.5) / tailLength));
-    this.weights = new Float64Array(drawCount);
     this.sorter = new Sorter(drawCount);
     this.fitter = new ParetoFitter(tailLength);
   }
 
   /** From one row's log likelihood at every draw. */
   row(logLikelihood: Float64Array): RowLoo {
-    const { drawCount, tailLength, sorter, setAside, bodySums, weights } = this;
+    const { drawCount, tailLength, sorter, setAside, bodySums, weights, likelihoods } = this;
     const { sorted } = sorter;
     // One pass sums the body and sets the least likely draws aside. If they miss part of the tail, all are set aside.
     let pivot = this.guessPivot(logLikelihood);
@@ -73,19 +76,27 @@ export class Psis {
     }
 
     const least = sorted[0];
-    const most = Math.max(pivot, sorted[count - 1]);
+    const most = sorted[count - 1];
+    if (most === Number.NEGATIVE_INFINITY) return { elpd: most, lpd: most, paretoK: Number.POSITIVE_INFINITY };
     writeWeights(sorted, count, weights);
-    const likelihoods = bodySums[0] * Math.exp(pivot - most) + sumLikelihoods(sorted, weights, count, most);
-    const lpd = most + Math.log(likelihoods / drawCount);
+    writeLikelihoods(sorted, weights, count, likelihoods);
+    const unit = Math.max(pivot, most);
+    const total = bodySums[0] * Math.exp(pivot - unit) + sumOf(likelihoods, count) * Math.exp(most - unit);
+    const lpd = unit + Math.log(total / drawCount);
     if (!Number.isFinite(least)) return { elpd: least, lpd, paretoK: Number.POSITIVE_INFINITY };
 
-    // Weight times likelihood is the same for every draw, except where smoothing changes the weight.
+    // Weight times likelihood is the same for every draw, except in the tail once it is smoothed.
+    const edge = Math.max(tailLength - 1, 0);
+    writeLikelihoods(sorted, weights, edge + 1, likelihoods);
+    const outsideTail = (drawCount - tailLength) * weights[edge];
     const paretoK = this.smoothTail();
-    const totalWeight = bodySums[1] * Math.exp(least - pivot) + sum(weights, count);
-    return { elpd: least + Math.log((drawCount + this.gain) / totalWeight), lpd, paretoK };
+    const weighted = outsideTail + dot(weights, likelihoods, tailLength);
+    const totalWeight = bodySums[1] * Math.exp(least - pivot) + sumOf(weights, count);
+    const elpd = Number.isFinite(paretoK)
+      ? sorted[edge] + Math.log(weighted / totalWeight)
+      : least + Math.log(drawCount / totalWeight);
+    return { elpd, lpd, paretoK };
   }
-
-  private gain = 0.5;
 
   private guessPivot(logLikelihood: Float64Array): number {
     const { probes, sorter } = this;
@@ -96,20 +107,16 @@ export class Psis {
   /** Replaces the tail's weights by the quantiles of a fitted Pareto distribution, and returns its shape. */
   private smoothTail(): number {
     const { tailLength, weights, excesses, exponentialQuantiles } = this;
-    this.gain = 0;
-    if (tailLength === 0 || this.sorter.sorted[0] === this.sorter.sorted[tailLength - 1])
-      return Number.POSITIVE_INFINITY;
+    if (tailLength === 0 || weights[tailLength - 1] === 1) return Number.POSITIVE_INFINITY;
     const cutoff = weights[tailLength];
     for (let rank = 0; rank < tailLength; rank++) excesses[rank] = weights[tailLength - 1 - rank] - cutoff;
     const { shape, scale } = this.fitter.fit(excesses);
     if (!Number.isFinite(shape)) return shape;
-    let gain = 0;
     for (let rank = 0; rank < tailLength; rank++) {
-      const smoothed = Math.min(1, cutoff + (scale / shape) * Math.expm1(shape * exponentialQuantiles[rank]));
-      gain += smoothed / weights[tailLength - 1 - rank] - 1;
-      weights[tailLength - 1 - rank] = smoothed;
+      const quantile = (scale / shape) * Math.expm1(shape * exponentialQuantiles[rank]);
+      // No smoothed weight may exceed the largest raw one.
+      weights[tailLength - 1 - rank] = Math.min(1, cutoff + quantile);
     }
-    this.gain = gain;
     return shape;
   }
 }
@@ -140,29 +147,29 @@ function writeWeights(sorted: Float64Array, count: number, weights: Float64Array
   for (let rank = 0; rank < count; rank++) weights[rank] = Math.exp(sorted[0] - sorted[rank]);
 }
 
-function sumLikelihoods(sorted: Float64Array, weights: Float64Array, count: number, most: number): number {
-  const leastLikelihood = Math.exp(sorted[0] - most);
-  let total = 0;
+/** Of the first `count` draws, relative to the last of them. */
+function writeLikelihoods(sorted: Float64Array, weights: Float64Array, count: number, likelihoods: Float64Array): void {
+  const leastWeight = weights[count - 1];
   for (let rank = 0; rank < count; rank++) {
-    total += leastLikelihood > 1e-300 ? leastLikelihood / weights[rank] : Math.exp(sorted[rank] - most);
+    likelihoods[rank] =
+      leastWeight > LEAST_SAFE_WEIGHT ? leastWeight / weights[rank] : Math.exp(sorted[rank] - sorted[count - 1]);
   }
-  return total;
 }
 
-function sum(values: Float64Array, count: number): number {
+function dot(left: Float64Array, right: Float64Array, count: number): number {
   let total = 0;
-  for (let index = 0; index < count; index++) total += values[index];
+  for (let index = 0; index < count; index++) total += left[index] * right[index];
   return total;
 }
 
 /** Joins the rows' results, each given in the order of the rows. */
 export function totalLoo(pointwise: Float64Array, lpd: Float64Array, paretoK: Float64Array, drawCount: number): Loo {
   const rows = pointwise.length;
-  const elpd = sum(pointwise, rows);
+  const elpd = sumOf(pointwise, rows);
   return {
     elpd,
     elpdSe: Math.sqrt(rows * varianceOf(pointwise)),
-    effectiveParameters: sum(lpd, rows) - elpd,
+    effectiveParameters: sumOf(lpd, rows) - elpd,
     pointwise,
     paretoK,
     paretoLimit: Math.min(1 - 1 / Math.log10(drawCount), 0.7),

@@ -11,6 +11,7 @@ export class Sorter {
   private readonly bucketOf: Int32Array;
   private readonly bucketStarts: Int32Array;
   private readonly identity: Int32Array;
+  private readonly range = new Float64Array(2);
 
   constructor(capacity: number) {
     this.sorted = new Float64Array(capacity);
@@ -29,7 +30,7 @@ export class Sorter {
 
   /** Writes the values from `offset` on, each at most `MOST_FOR_INSERTION` places from where it belongs. */
   private spread(values: Float64Array, indices: Int32Array, count: number, offset: number): boolean {
-    const { sorted, order, bucketOf, bucketStarts } = this;
+    const { sorted, order, bucketOf, bucketStarts, range } = this;
     const buckets = BUCKETS_PER_VALUE * count;
     findRange(values, count, range);
     const least = range[0];
@@ -44,9 +45,9 @@ export class Sorter {
     accumulate(bucketStarts, buckets + 1, offset);
     scatter(values, indices, count, bucketOf, bucketStarts, sorted, order);
     if (fullest > MOST_FOR_INSERTION) {
-      const crowded = crowdedBuckets(bucketStarts, buckets + 1, offset);
-      for (const [start, end] of crowded)
+      for (const [start, end] of crowdedBuckets(bucketStarts, buckets + 1, offset)) {
         this.spread(sorted.slice(start, end), order.slice(start, end), end - start, start);
+      }
     }
     return true;
   }
@@ -60,8 +61,6 @@ export class Sorter {
     }
   }
 }
-
-const range = new Float64Array(2);
 
 function countingNumbers(count: number): Int32Array {
   const numbers = new Int32Array(count);

@@ -32,7 +32,10 @@ export class Summariser {
     this.mixing = new Mixing(2 * chains, halfLength);
   }
 
-  /** `draws` holds chain after chain. Diagnostics are NaN if the draws are constant or one is not finite. */
+  /**
+   * `draws` holds chain after chain. Diagnostics are NaN if the draws are constant or one is NaN. An infinite draw
+   * leaves only R-hat and bulk ESS, which use nothing but ranks.
+   */
   summarise(draws: Float64Array): Summary {
     const { sorter, mixing, squares } = this;
     const count = squares.length;
@@ -42,9 +45,7 @@ export class Summariser {
     const lower = quantile(sorted, 0.025);
     const upper = quantile(sorted, 0.975);
     const infinities = infinitePart(sorted[0]) + infinitePart(sorted[count - 1]);
-    if (infinities !== 0) return { ...UNKNOWN, estimate: infinities, median, lower, upper };
-
-    const estimate = meanOf(draws, 0, count);
+    const estimate = infinities === 0 ? meanOf(draws, 0, count) : infinities;
     writeSquaredDeviations(draws, estimate, squares);
     const meanSquare = meanOf(squares, 0, count);
     const se = Math.sqrt((meanSquare * count) / (count - 1));
@@ -58,7 +59,8 @@ export class Summariser {
     const lowTail = quantile(sorted, 0.05);
     const highTail = quantile(sorted, 0.95);
     if (this.halves.length < count) sorter.sort(this.split(draws, this.halves), this.halves.length);
-    const ess_tail = Math.min(this.effectiveSizeAtMost(lowTail), this.effectiveSizeAtMost(highTail));
+    const ess_tail =
+      infinities === 0 ? Math.min(this.effectiveSizeAtMost(lowTail), this.effectiveSizeAtMost(highTail)) : Number.NaN;
 
     writeScores(sorted, order, this.scores, mixing.series);
     const bulkRhat = mixing.measure().rhat();

@@ -178,11 +178,16 @@ function checkParetoK({ paretoK, paretoLimit }: Loo): Check {
       finding: `The leave-one-out estimate is reliable: every row's Pareto k is at most ${limit}.`,
     };
   }
-  const largest = high.reduce((most, k) => Math.max(most, k));
+  const fitted = high.filter(Number.isFinite);
+  const largest = fitted.reduce((most, k) => Math.max(most, k), paretoLimit);
+  const reasons = [
+    fitted.length > 0 && `is above ${limit} for ${whole(fitted.length)} (the largest is ${roundedUp(largest, 2)})`,
+    fitted.length < high.length && `cannot be estimated for ${whole(high.length - fitted.length)}`,
+  ];
   return {
     name,
     severity: "warning",
-    finding: `The leave-one-out estimate is unreliable for ${whole(high.length)} of ${whole(paretoK.length)} rows, whose Pareto k is above ${limit} (the largest is ${roundedUp(largest, 2)}). The parameter estimates are not affected.`,
+    finding: `The leave-one-out estimate is unreliable for ${whole(high.length)} of ${whole(paretoK.length)} rows: Pareto k ${reasons.filter(Boolean).join(", and ")}. The parameter estimates are not affected.`,
     advice:
       "Such rows sway the fit on their own. Check them for errors, try a family with heavier tails, and do not choose between models on a small difference in elpd_loo.",
   };
