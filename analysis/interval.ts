@@ -1,4 +1,5 @@
 // The mean and central 95% interval of a sample, fast enough to take for each of thousands of group levels.
+import { meanOf } from "./moments.ts";
 
 export interface Interval {
   readonly mean: number;
@@ -21,16 +22,10 @@ export function intervalOf(values: Float64Array): Interval {
   const between = (outer: number, inner: number): number =>
     position === rank || outer === inner ? outer : outer * (rank + 1 - position) + inner * (position - rank);
   return {
-    mean: meanOf(values),
+    mean: meanOf(values, 0, values.length),
     lower: between(sorted[rank], sorted[next]),
     upper: between(sorted[last - rank], sorted[last - next]),
   };
-}
-
-export function meanOf(values: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < values.length; i++) sum += values[i];
-  return sum / values.length;
 }
 
 /** A copy that holds at least the `needed` lowest and highest values, and as few others as a pilot sample allows. */

@@ -2,7 +2,8 @@
 import type { Model } from "../compiler/model/model.ts";
 import type { Support } from "../grammar/spec.ts";
 import type { Replicates } from "./fit.ts";
-import { type Interval, intervalOf, meanOf } from "./interval.ts";
+import { type Interval, intervalOf } from "./interval.ts";
+import { meanOf, squaresAbout } from "./moments.ts";
 
 export type StatisticName = "zeros" | "mean" | "sd" | "minimum" | "maximum";
 
@@ -38,7 +39,8 @@ export function predictiveStatistics(
       name,
       observed: value,
       simulated: interval,
-      shareAbove: meanOf(values.map((other) => (other === value ? 0.5 : Number(other > value)))),
+      shareAbove:
+        values.reduce((sum, other) => sum + (other === value ? 0.5 : Number(other > value)), 0) / values.length,
       miss: value < interval.lower ? "high" : value > interval.upper ? "low" : undefined,
     };
   });
@@ -52,18 +54,16 @@ function informativeStatistics(support: Support, hasZeros: boolean): StatisticNa
 }
 
 function statisticsOf(values: Float64Array): Record<StatisticName, number> {
-  const mean = meanOf(values);
+  const mean = meanOf(values, 0, values.length);
   let zeros = 0;
-  let squares = 0;
   let minimum = Infinity;
   let maximum = -Infinity;
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
     zeros += Number(value === 0);
-    squares += (value - mean) * (value - mean);
     if (value < minimum) minimum = value;
     if (value > maximum) maximum = value;
   }
-  const sd = Math.sqrt(squares / Math.max(1, values.length - 1));
+  const sd = Math.sqrt(squaresAbout(mean, values, 0, values.length) / Math.max(1, values.length - 1));
   return { zeros: zeros / values.length, mean, sd, minimum, maximum };
 }

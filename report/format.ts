@@ -24,6 +24,10 @@ export function formatToPlace(value: number, place: number): string {
   return sign + size.toExponential(decimals).replace("+", "").replace("-", MINUS);
 }
 
+/** For diagnostics, which the verdict rounds the same way: a figure over its limit never prints as the limit. */
+export const formatRoundedUp = (value: number, place: number): string =>
+  formatToPlace(Math.ceil(value / 10 ** place - 1e-9) * 10 ** place, place);
+
 export function formatSignificant(value: number, digits: number): string {
   if (value === 0 || !Number.isFinite(value)) return formatToPlace(value, 0);
   // Rounding comes first because it can carry: 0.0996 to two digits is 0.10.
@@ -71,9 +75,9 @@ export function formatSummary(summary: Summary): Record<keyof Summary, string> {
     median: formatEstimate(summary.median, uncertainty),
     lower: formatEstimate(summary.lower, uncertainty),
     upper: formatEstimate(summary.upper, uncertainty),
-    rhat: formatToPlace(summary.rhat, -3),
-    ess_bulk: formatCount(summary.ess_bulk),
-    ess_tail: formatCount(summary.ess_tail),
+    rhat: formatRoundedUp(summary.rhat, -3),
+    ess_bulk: formatCount(Math.floor(summary.ess_bulk)),
+    ess_tail: formatCount(Math.floor(summary.ess_tail)),
     mcse_mean: error(summary.mcse_mean),
     mcse_sd: error(summary.mcse_sd),
   };

@@ -1,4 +1,4 @@
-// The pieces that sections are laid out with: figures, tables, lists of facts and badges.
+// The pieces that sections are laid out with: figures, tables, lists of facts, messages and badges.
 import type { ComponentChildren, JSX } from "preact";
 import type { Severity } from "../analysis/fit.ts";
 
@@ -95,7 +95,16 @@ export function Facts({
   );
 }
 
+/** A message from elsewhere in the program, in which backticks mark what to type. */
+export function Message({ text }: { text: string }): JSX.Element {
+  return <>{text.split(/`([^`]+)`/).map((part, position) => (position % 2 === 1 ? <code>{part}</code> : part))}</>;
+}
+
 /** The word carries the meaning, so that a badge survives colour blindness and a black-and-white print. */
 export function Badge({ severity, children }: { severity: Severity; children: ComponentChildren }): JSX.Element {
   return <span class={`badge ${severity}`}>{children}</span>;
 }
+
+/** A figure in a table, marked if it falls short. */
+export const flagged = (text: string, fallsShort: boolean): ComponentChildren =>
+  fallsShort ? <Badge severity="warning">{text}</Badge> : text;

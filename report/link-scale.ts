@@ -1,9 +1,10 @@
 // Says in words what scale a predictor's coefficients are on.
 import type { LinkName } from "../compiler/families/links.ts";
 import type { Model, Predictor } from "../compiler/model/model.ts";
+import { symbolFor } from "./symbols.ts";
 
 const SLOPE_MEANINGS: Record<LinkName, (target: string) => string> = {
-  identity: (target) => `adds its slope to ${target}, in its own units.`,
+  identity: (target) => `adds its slope to ${target}.`,
   log: (target) =>
     `adds its slope to the logarithm of ${target}, which multiplies it by the ratio exp(slope). ` +
     "A ratio of 1 is no change, and 1.10 is a rise of 10%.",
@@ -20,14 +21,14 @@ const SLOPE_MEANINGS: Record<LinkName, (target: string) => string> = {
 
 /** A parameter is called the expected response only where the family defines its mean as just that parameter. */
 function targetOf({ family, response }: Model, { parameter, link }: Predictor): string {
-  if (family.mean?.kind !== "name" || family.mean.name !== parameter) return parameter;
+  if (family.mean?.kind !== "name" || family.mean.name !== parameter) return symbolFor(parameter);
   if (family.support !== "binary") return `the expected ${response.label}`;
   return link === "logit" ? `${response.label} being 1` : `the probability that ${response.label} is 1`;
 }
 
 export function howToReadSlopes(model: Model, predictor: Predictor): string {
   const { parameter, link, slopes, intercept } = predictor;
-  const opening = `The coefficients of ${parameter} are on ${link === "identity" ? "its own" : `the ${link}`} scale.`;
+  const opening = `The coefficients of ${symbolFor(parameter)} are on ${link === "identity" ? "its own" : `the ${link}`} scale.`;
   if (slopes.length === 0) return opening;
   const meaning = SLOPE_MEANINGS[link](targetOf(model, predictor));
   const origin = intercept ? " The intercept is the value where every predictor is 0." : "";

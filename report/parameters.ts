@@ -28,7 +28,7 @@ export function parameterGroups({ predictors, scalars }: Model): ParameterGroup[
   ];
 }
 
-export const shownParameters = (model: Model): ShownParameter[] => parameterGroups(model).flatMap(({ rows }) => rows);
+export const hasGroups = ({ predictors }: Model): boolean => predictors.some(({ blocks }) => blocks.length > 0);
 
 function populationEffects({ intercept, slopes, link }: Predictor): ShownParameter[] {
   const hasRatio = link === "log" || link === "logit";

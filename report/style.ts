@@ -15,7 +15,7 @@ p,li,figcaption,dl{max-width:50rem}
 p,ul{margin:.6rem 0}
 ul{padding-left:1.2rem}
 a{color:${BLUE};text-underline-offset:.15em}
-code,pre{font:.875rem/1.5 ui-monospace,Menlo,Consolas,monospace}
+code,pre{font:.875em/1.5 ui-monospace,Menlo,Consolas,monospace}
 pre{margin:.8rem 0;padding:.8rem 1rem;background:#f5f6f8;border-radius:4px;white-space:pre-wrap}
 small,.aside{color:${MUTED}}
 nav{display:flex;flex-wrap:wrap;gap:.2rem 1.2rem;margin:.8rem 0;font-size:.9rem}
@@ -32,7 +32,7 @@ summary{cursor:pointer;color:${BLUE};font-size:.9rem}
 .banner{max-width:none;margin:1rem 0;padding:.7rem 1rem;border-left:4px solid var(--tone);background:var(--wash)}
 .banner strong{color:var(--tone)}
 .checks{margin:.5rem 0;padding:0;list-style:none;font-size:.93rem}
-.checks li{display:grid;grid-template-columns:5rem 11rem minmax(0,1fr);gap:.1rem .8rem;align-items:baseline;
+.checks li{display:grid;grid-template-columns:5rem 7rem minmax(0,1fr);gap:.1rem .8rem;align-items:baseline;
   justify-items:start;max-width:none;padding:.35rem 0;border-bottom:1px solid ${GRID};break-inside:avoid}
 .checks p{margin:0}
 .checks b{font-weight:600}
@@ -59,6 +59,10 @@ details .table>figcaption::before{content:none}
 .panels,.wide{display:grid;gap:1.1rem 1.4rem}
 .panels{grid-template-columns:repeat(auto-fill,minmax(min(19rem,100%),1fr))}
 .wide{grid-template-columns:repeat(auto-fill,minmax(min(24rem,100%),1fr))}
+.beside{display:flex;flex-wrap:wrap;column-gap:2rem}
+.beside>*{flex:1 1 24rem}
+.beside>.table{flex-basis:auto;min-width:min(24rem,100%);max-width:100%}
+.beside>.table>figcaption{contain:inline-size}
 svg{display:block;width:100%;max-width:33rem;height:auto;break-inside:avoid}
 
 .scrolls{overflow-x:auto}
@@ -94,9 +98,10 @@ td small,thead small{display:block;font-weight:400}
   nav,details:not([open]){display:none}
   a{color:inherit;text-decoration:none}
   .model{break-before:page}
-  .plots,.equations{break-inside:avoid}
-  .panels{grid-template-columns:repeat(3,minmax(0,1fr))}
-  .wide{grid-template-columns:repeat(2,minmax(0,1fr))}
+  .plots:has(.wide),.equations{break-inside:avoid}
+  .panels,.wide{grid-template-columns:repeat(2,minmax(0,1fr))}
+  .beside .wide{display:block}
+  svg{max-width:27rem}
   .scrolls{overflow:visible}
   table{font-size:.82rem}
   th,td{padding-inline:.4rem}

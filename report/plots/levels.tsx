@@ -7,7 +7,7 @@ import { textWidth } from "./labels.ts";
 import { dot, horizontal, rounded, vertical } from "./paths.ts";
 import { type Canvas, Plot } from "./plot.tsx";
 import { Stroke } from "./stroke.tsx";
-import { BLUE, INK, MUTED, ORANGE, PANEL_WIDTH, WIDE_WIDTH } from "./theme.ts";
+import { BLUE, INK, MUTED, ORANGE, WIDE_WIDTH } from "./theme.ts";
 
 export interface EffectProps {
   readonly title: string;
@@ -24,8 +24,8 @@ export interface SideColumn {
   readonly cells: readonly string[];
 }
 
-const ROW_HEIGHT = 15;
-const MOST_STROKES = 300;
+const ROW_HEIGHT = 13.5;
+export const MOST_STROKES = 300;
 /** What the axis labels leave of a strip's width, at worst. */
 const STRIP_LENGTH = WIDE_WIDTH - 70;
 
@@ -46,7 +46,7 @@ export function LevelRows({ columns, ...effect }: EffectProps & { columns: reado
   const { names, intervals } = effect;
   const domain = effectDomain(effect);
   const widths = columns.map(({ heading, cells }) =>
-    Math.ceil(8 + Math.max(...[heading, ...cells].map((text) => textWidth(text)))),
+    Math.ceil(10 + Math.max(...[heading, ...cells].map((text) => textWidth(text)))),
   );
   const widthFrom = (column: number): number => widths.slice(column).reduce((sum, width) => sum + width, 0);
   return (
@@ -59,6 +59,7 @@ export function LevelRows({ columns, ...effect }: EffectProps & { columns: reado
         ticks: names.map((text, value) => ({ value, text })),
       }}
       height={Math.max(3, names.length) * ROW_HEIGHT + 6}
+      width={WIDE_WIDTH}
       gutter={widthFrom(0) + 2}
     >
       {({ x, y, top, bottom }) => (
@@ -71,7 +72,7 @@ export function LevelRows({ columns, ...effect }: EffectProps & { columns: reado
           />
           <Stroke path={intervals.map(({ mean }, row) => dot(x(mean), y(row)))} colour={BLUE} width={6} round />
           {columns.map(({ heading, cells }, column) => (
-            <g transform={`translate(${PANEL_WIDTH - 1 - widthFrom(column + 1)})`} text-anchor="end" fill={MUTED}>
+            <g transform={`translate(${WIDE_WIDTH - 1 - widthFrom(column + 1)})`} text-anchor="end" fill={MUTED}>
               <text y={top - 2} fill={INK}>
                 {heading}
               </text>

@@ -2,10 +2,11 @@
 import type { JSX } from "preact";
 import type { Fit } from "../../analysis/fit.ts";
 import { summaryOf } from "../../analysis/named-draws.ts";
+import { BULK_ESS_FAILURE, RHAT_WARNING, TAIL_ESS_WARNING } from "../../analysis/verdict.ts";
 import { formatRatio, formatSummary, isConstant } from "../format.ts";
-import { type Column, Table } from "../layout.tsx";
+import { type Column, flagged, Table } from "../layout.tsx";
 import { howToReadSlopes } from "../link-scale.ts";
-import { parameterGroups, type ShownParameter } from "../parameters.ts";
+import { hasGroups, parameterGroups, type ShownParameter } from "../parameters.ts";
 
 function rowOf(fit: Fit, { name, hasRatio }: ShownParameter) {
   const summary = summaryOf(fit, name);
@@ -15,6 +16,7 @@ function rowOf(fit: Fit, { name, hasRatio }: ShownParameter) {
   return {
     ...text,
     name,
+    summary,
     interval: constant ? "held constant" : `${text.lower} to ${text.upper}`,
     ratio: ratio && (constant ? ratio.median : `${ratio.median} (${ratio.lower} to ${ratio.upper})`),
   };
@@ -30,9 +32,9 @@ const ESTIMATES: readonly Column<Row>[] = [
 ];
 const RATIO: Column<Row> = { heading: "Ratio (95% interval)", cell: (row) => row.ratio };
 const DIAGNOSTICS: readonly Column<Row>[] = [
-  { heading: "R-hat", cell: (row) => row.rhat },
-  { heading: "Bulk ESS", cell: (row) => row.ess_bulk },
-  { heading: "Tail ESS", cell: (row) => row.ess_tail },
+  { heading: "R-hat", cell: (row) => flagged(row.rhat, row.summary.rhat > RHAT_WARNING) },
+  { heading: "Bulk ESS", cell: (row) => flagged(row.ess_bulk, row.summary.ess_bulk < BULK_ESS_FAILURE) },
+  { heading: "Tail ESS", cell: (row) => flagged(row.ess_tail, row.summary.ess_tail < TAIL_ESS_WARNING) },
   { heading: "MC error", cell: (row) => row.mcse_mean },
 ];
 
@@ -42,16 +44,16 @@ export function Coefficients({ fit }: { fit: Fit }): JSX.Element {
     .filter(({ rows }) => rows.length > 0)
     .map(({ heading, rows }) => ({ heading, rows: rows.map((parameter) => rowOf(fit, parameter)) }));
   const hasRatios = groups.some(({ rows }) => rows.some(({ ratio }) => ratio));
-  const hasGroups = model.predictors.some(({ blocks }) => blocks.length > 0);
   return (
     <>
       {model.predictors.map((predictor) => (
         <p>{howToReadSlopes(model, predictor)}</p>
       ))}
-      {hasGroups && (
+      {hasGroups(model) && (
         <p>
           Population effects are those of a typical group, one whose deviations are 0. A group SD says how far the
-          groups' own values spread around them, on the same scale.
+          groups' own values spread around them, on the same scale, and a correlation says whether groups that are high
+          in one effect tend to be high in another.
         </p>
       )}
       <Table

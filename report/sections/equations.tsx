@@ -2,27 +2,19 @@
 import type { ComponentChildren, JSX } from "preact";
 import { describeModel, type Equation, type Piece } from "../../compiler/model/describe.ts";
 import type { Model } from "../../compiler/model/model.ts";
-
-const GREEK = new Map(
-  Object.entries({
-    alpha: "α",
-    beta: "β",
-    kappa: "κ",
-    lambda: "λ",
-    mu: "μ",
-    nu: "ν",
-    phi: "φ",
-    sigma: "σ",
-    tau: "τ",
-    theta: "θ",
-  }),
-);
+import { hasGroups } from "../parameters.ts";
+import { symbolFor } from "../symbols.ts";
 
 export function Equations({ model }: { model: Model }): JSX.Element {
   const description = describeModel(model);
   return (
     <>
       <div class="equations">{description.model.map(line)}</div>
+      {hasGroups(model) && (
+        <p class="aside">
+          Each <i>b</i> is a population effect, and each <i>r</i> is one group level's deviation from it.
+        </p>
+      )}
       <h4>Priors</h4>
       <div class="equations">{description.priors.map(line)}</div>
     </>
@@ -42,7 +34,7 @@ function line({ left, relation, right, note }: Equation): JSX.Element {
 
 function typeset({ text, role, subscript }: Piece): ComponentChildren {
   const base = {
-    symbol: () => <i>{GREEK.get(text) ?? text}</i>,
+    symbol: () => <i>{symbolFor(text)}</i>,
     data: () => <span class="data">{text}</span>,
     word: () => text,
     plain: () => text.replaceAll("-", "−"),

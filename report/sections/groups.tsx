@@ -9,7 +9,7 @@ import type { Model } from "../../compiler/model/model.ts";
 import { counted, formatCount, formatEstimate, formatSignificant, spreadOf } from "../format.ts";
 import { Figure, Table } from "../layout.tsx";
 import { scaleName } from "../link-scale.ts";
-import { type EffectProps, LevelRows, LevelStrip, ResponseStrip } from "../plots/levels.tsx";
+import { type EffectProps, LevelRows, LevelStrip, MOST_STROKES, ResponseStrip } from "../plots/levels.tsx";
 
 const MOST_LABELLED_LEVELS = 60;
 const MOST_TABULATED_LEVELS = 300;
@@ -110,6 +110,7 @@ function FewLevels({ view }: { view: View }): JSX.Element {
   ];
   return (
     <Figure
+      wide
       caption={`${whatIsPlotted(view)} Beside each level are its rows and its ${response.heading.toLowerCase()} of ${model.response.label}. Levels with little data are pulled toward the rest.`}
     >
       {group.effects.map((effect) => (
@@ -127,7 +128,7 @@ function ManyLevels({ view }: { view: View }): JSX.Element {
   return (
     <Figure
       wide
-      caption={`${whatIsPlotted(view)} The last plot has the data behind them, in the same order. Where levels are too many to tell apart, one stroke covers several neighbours.`}
+      caption={`${whatIsPlotted(view)} The last plot has the data behind them, in the same order.${order.length > MOST_STROKES ? " The levels are too many to tell apart, so each stroke covers several neighbours." : ""}`}
     >
       {plots.map((plot) => (
         <LevelStrip {...plot} levelLabel={levelLabel} ranked={ranked} />

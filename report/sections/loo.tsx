@@ -4,8 +4,8 @@ import type { JSX } from "preact";
 import type { Loo } from "../../analysis/fit.ts";
 import { isDiscrete } from "../../analysis/predictive-statistics.ts";
 import type { Model } from "../../compiler/model/model.ts";
-import { counted, formatCount, formatEstimate, formatExact, formatToPlace } from "../format.ts";
-import { Badge, type Column, Facts, Figure, Table } from "../layout.tsx";
+import { counted, formatCount, formatEstimate, formatExact, formatRoundedUp, formatToPlace } from "../format.ts";
+import { type Column, Facts, Figure, flagged, Table } from "../layout.tsx";
 import { ParetoPlot } from "../plots/pareto.tsx";
 
 const LEAST_ROWS_LISTED = 5;
@@ -15,16 +15,10 @@ export function LeaveOneOut({ model, loo }: { model: Model; loo: Loo }): JSX.Ele
   const { rows, response } = model;
   const { paretoK, paretoLimit } = loo;
   const limit = formatToPlace(paretoLimit, -2);
-  const unreliable = paretoK.filter((k) => k > paretoLimit).length;
-  const worst = range(rows.count)
-    .filter((row) => !Number.isNaN(paretoK[row]))
-    .sort((a, b) => paretoK[b] - paretoK[a] || a - b)
-    .slice(0, Math.max(LEAST_ROWS_LISTED, Math.min(MOST_ROWS_LISTED, unreliable)));
+  const isUnreliable = (k: number): boolean => !(k <= paretoLimit);
+  const unreliable = paretoK.filter(isUnreliable).length;
+  const worst = highestFirst(paretoK).slice(0, Math.max(LEAST_ROWS_LISTED, Math.min(MOST_ROWS_LISTED, unreliable)));
   const [kind, otherKind] = isDiscrete(model.family.support) ? ["probability", "density"] : ["density", "probability"];
-  const pareto = (row: number): JSX.Element | string => {
-    const text = formatToPlace(paretoK[row], -2);
-    return paretoK[row] > paretoLimit ? <Badge severity="warning">{text}</Badge> : text;
-  };
   return (
     <>
       <p>
@@ -46,12 +40,12 @@ export function LeaveOneOut({ model, loo }: { model: Model; loo: Loo }): JSX.Ele
         <b>
           {unreliable === 0
             ? `No row has a Pareto k above ${limit}, so the estimate is reliable.`
-            : `Pareto k is above ${limit} for ${formatCount(unreliable)} of ${counted(rows.count, "row")}, so the ELPD is unreliable and probably too high.`}
+            : `Pareto k is above ${limit} for ${formatCount(unreliable)} of ${counted(rows.count, "row")}, so that part of the ELPD is unreliable, and probably too high.`}
         </b>
         {unreliable > 0 &&
           " Such a row sways the fit by itself. It may be an error in the data, an outlier, or one of few rows in its group."}
       </p>
-      <div class="wide">
+      <div class="beside">
         <Figure
           wide
           caption={`Pareto k measures how much the fit depends on one row. Above the dashed line, at ${limit}, that row's score cannot be trusted.`}
@@ -63,7 +57,10 @@ export function LeaveOneOut({ model, loo }: { model: Model; loo: Loo }): JSX.Ele
           columns={[
             { heading: "Where", cell: (row) => `${rows.unit} ${rows.numbers[row]}` },
             { heading: response.label, cell: (row) => formatExact(response.values[row]) },
-            { heading: "Pareto k", cell: pareto },
+            {
+              heading: "Pareto k",
+              cell: (row) => flagged(formatRoundedUp(paretoK[row], -2), isUnreliable(paretoK[row])),
+            },
             { heading: "ELPD", cell: (row) => formatToPlace(loo.pointwise[row], -1) },
             ...groupColumns(model),
           ]}
@@ -72,6 +69,15 @@ export function LeaveOneOut({ model, loo }: { model: Model; loo: Loo }): JSX.Ele
       </div>
     </>
   );
+}
+
+/** The few rows with the highest k. One whose k could not be computed counts as the worst. */
+function highestFirst(paretoK: Float64Array): number[] {
+  const badness = paretoK.map((k) => (Number.isNaN(k) ? Infinity : k));
+  const cutoff = badness.toSorted().at(-MOST_ROWS_LISTED) ?? -Infinity;
+  return range(badness.length)
+    .filter((row) => badness[row] >= cutoff)
+    .sort((a, b) => badness[b] - badness[a] || a - b);
 }
 
 function groupColumns({ predictors }: Model): Column<number>[] {

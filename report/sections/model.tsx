@@ -2,6 +2,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { DataRecord, FailedFit, Fit } from "../../analysis/fit.ts";
 import type { Model } from "../../compiler/model/model.ts";
+import { hasGroups } from "../parameters.ts";
 import { Coefficients } from "./coefficients.tsx";
 import { Densities, Traces } from "./draws.tsx";
 import { Equations } from "./equations.tsx";
@@ -22,7 +23,6 @@ const description = (model: Model, data: DataRecord): Section[] => [
 
 export function FittedModel({ fit, data }: { fit: Fit; data: DataRecord }): JSX.Element {
   const { model, loo } = fit;
-  const hasGroups = model.predictors.some(({ blocks }) => blocks.length > 0);
   return (
     <ModelPart
       model={model}
@@ -31,7 +31,7 @@ export function FittedModel({ fit, data }: { fit: Fit; data: DataRecord }): JSX.
         ...description(model, data),
         ["Coefficients", <Coefficients fit={fit} />],
         ["Posterior densities", <Densities fit={fit} />],
-        ["Group effects", hasGroups && <Groups fit={fit} />],
+        ["Group effects", hasGroups(model) && <Groups fit={fit} />],
         ["Traces", <Traces fit={fit} />],
         ["Predictive check", <PredictiveCheck fit={fit} />],
         ["Leave-one-out accuracy", loo && <LeaveOneOut model={model} loo={loo} />],

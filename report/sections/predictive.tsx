@@ -11,7 +11,7 @@ import {
 } from "../../analysis/predictive-statistics.ts";
 import type { Model } from "../../compiler/model/model.ts";
 import { counted, formatCount, formatEstimate, formatExact, formatToPlace, listed, spreadOf } from "../format.ts";
-import { Badge, Figure, Table } from "../layout.tsx";
+import { Figure, flagged, Table } from "../layout.tsx";
 import { DensityOverlay } from "../plots/density.tsx";
 import { Calibration, CountFrequencies } from "../plots/discrete-checks.tsx";
 
@@ -47,7 +47,7 @@ export function PredictiveCheck({ fit: { model, replicates } }: { fit: Fit }): J
           statistics.some(({ name }) => name === "zeros") &&
           " Simulated values are not rounded, and a continuous distribution never gives exactly 0."}
       </p>
-      <div class="wide">
+      <div class="beside">
         <Distribution model={model} observed={observed} simulated={simulated} />
         <Table<PredictiveStatistic>
           caption={`Statistics of ${model.response.label}, observed and simulated. Nearly any model reproduces the mean, so the others say more. The last column is the share of simulations above the observed value; near 0% or 100% is a misfit.`}
@@ -55,7 +55,10 @@ export function PredictiveCheck({ fit: { model, replicates } }: { fit: Fit }): J
             { heading: "Statistic", cell: ({ name }) => STATISTICS[name].heading },
             { heading: "Observed", cell: (statistic) => valueText(statistic, statistic.observed) },
             { heading: "95% of simulations", cell: (statistic) => rangeText(statistic) },
-            { heading: "Above", cell: shareAbove },
+            {
+              heading: "Above",
+              cell: ({ shareAbove, miss }) => flagged(`${formatToPlace(100 * shareAbove, 0)}%`, miss !== undefined),
+            },
           ]}
           groups={[{ rows: statistics }]}
         />
@@ -86,11 +89,6 @@ function valueText({ name, observed, simulated }: PredictiveStatistic, value: nu
 const rangeText = (statistic: PredictiveStatistic): string =>
   `${valueText(statistic, statistic.simulated.lower)} to ${valueText(statistic, statistic.simulated.upper)}`;
 
-function shareAbove({ shareAbove, miss }: PredictiveStatistic): JSX.Element | string {
-  const text = `${formatToPlace(100 * shareAbove, 0)}%`;
-  return miss ? <Badge severity="warning">{text}, misfit</Badge> : text;
-}
-
 function Distribution(props: {
   model: Model;
   observed: Float64Array;
@@ -103,7 +101,7 @@ function Distribution(props: {
     return (
       <Figure
         wide
-        caption="How many rows have each count, or each range of counts. A dot outside its bar is a count that the model makes too common or too rare. By chance, about one dot in twenty is outside."
+        caption="How many rows have each count, or each range of counts (a wider range holds more). A dot outside its bar is a count that the model makes too common or too rare. By chance, about one dot in twenty is outside."
       >
         <CountFrequencies response={response} bins={countBins(observed, simulated)} />
       </Figure>

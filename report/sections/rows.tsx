@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import type { DataRecord } from "../../analysis/fit.ts";
 import type { Model, Rows } from "../../compiler/model/model.ts";
 import { counted, formatCount, listed } from "../format.ts";
+import { Message } from "../layout.tsx";
 
 const MOST_RUNS_IN_VIEW = 30;
 const MOST_RUNS_LISTED = 2000;
@@ -24,7 +25,9 @@ export function RowsUsed({ model, data }: { model: Model; data: DataRecord }): J
       </p>
       {dropped.length > 0 && <Dropped rows={model.rows} />}
       {model.notes.map((note) => (
-        <p>{note}</p>
+        <p>
+          <Message text={note} />
+        </p>
       ))}
     </>
   );

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import type { Check, Fit, Severity, Study } from "../../analysis/fit.ts";
 import { counted, listed } from "../format.ts";
-import { Badge } from "../layout.tsx";
+import { Badge, Message } from "../layout.tsx";
 
 export const SEVERITY_WORDS: Record<Severity, string> = { pass: "Passed", warning: "Warning", failure: "Failed" };
 
@@ -72,7 +72,7 @@ function FitVerdict({ fit: { model, draws, sampling, verdict } }: { fit: Fit }):
       <Checks checks={verdict.checks} />
       {sampling.repairs.length > 0 && (
         <p>
-          <b>What the sampler repaired.</b> {sampling.repairs.join(" ")}
+          <b>What the sampler repaired.</b> <Message text={sampling.repairs.join(" ")} />
         </p>
       )}
     </>
@@ -87,10 +87,12 @@ function Checks({ checks }: { checks: readonly Check[] }): JSX.Element {
           <Badge severity={severity}>{SEVERITY_WORDS[severity]}</Badge>
           <b>{name}</b>
           <div>
-            <p>{finding}</p>
+            <p>
+              <Message text={finding} />
+            </p>
             {advice && (
               <p>
-                <b>What to do:</b> {advice}
+                <b>What to do:</b> <Message text={advice} />
               </p>
             )}
           </div>
