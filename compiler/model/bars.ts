@@ -78,7 +78,7 @@ function plainTerms(parts: Expression[]): Terms {
   if (bars.length > 0) {
     refuse(
       bars[0].bar.span,
-      "A bar cannot stand inside another bar, and brms's (x | ID | g) is not available in this version.",
+      "A bar cannot stand inside another bar.",
       "Give each bar its own parentheses, as in (1 + x | g) + (1 | h).",
     );
   }

@@ -18,8 +18,10 @@ const CORRELATED: Limit = {
 };
 const UNCORRELATED: Limit = { columns: MOST_COLUMNS, of: "one block", fix: "Write a factor f as a group: (1 | g:f)." };
 
-/** Below this, the spread between levels is estimated from too few of them (Gelman and Hill 2007, section 12.9). */
+/** Fewer levels than this say little about the spread between them. */
 const FEW_LEVELS = 5;
+/** With J levels around an unknown mean, the likelihood falls like sd^(1 − J), which is integrable from J = 3. */
+const LEAST_LEVELS_FOR_FLAT_SD = 3;
 
 /** `owner` is the family's parameter whose name the effects carry, and is absent for the first predictor. */
 export function buildBlocks(
@@ -35,7 +37,7 @@ export function buildBlocks(
   return written.map((terms): Block => {
     const { isCorrelated, span } = terms;
     const grouping = groupingOf(terms, context);
-    const columns = designColumns(terms.effects, frame, isCorrelated ? CORRELATED : UNCORRELATED, notes);
+    const columns = designColumns(terms.effects, frame, isCorrelated ? CORRELATED : UNCORRELATED);
     if (terms.effects.hasIntercept) {
       noteLevelConstants(columns, grouping, notes);
       columns.unshift({ label: "Intercept", values: new Float64Array(frame.rows.count).fill(1) });
@@ -56,9 +58,17 @@ export function buildBlocks(
         span,
       };
       const stem = `r_${grouping.name}${owner ? `__${owner}` : ""}`;
+      const sd = priors.parameter(slot, () => groupSdPrior(unit, spreadOf(column.values)));
+      if (sd.prior.kind === "flat" && grouping.levels.length < LEAST_LEVELS_FOR_FLAT_SD) {
+        refuse(
+          span,
+          `With only ${grouping.levels.length} levels of ${grouping.name}, ${sd.name} has no posterior under a flat prior.`,
+          "Give it a proper prior such as exponential(1).",
+        );
+      }
       return {
         ...column,
-        sd: priors.parameter(slot, () => groupSdPrior(unit, spreadOf(column.values))),
+        sd,
         levelNames: grouping.levels.map((level) => `${stem}[${level},${column.label}]`),
       };
     });
@@ -85,7 +95,7 @@ function refuseRepeat(label: string, { name }: Grouping, terms: BlockTerms, earl
   );
 }
 
-function groupingOf({ group, span }: BlockTerms, { frame, groupings, notes }: Context): Grouping {
+function groupingOf({ group, span }: BlockTerms, { family, frame, groupings, notes }: Context): Grouping {
   const known = groupings.get(groupKey(group));
   if (known !== undefined) return known;
 
@@ -102,6 +112,10 @@ function groupingOf({ group, span }: BlockTerms, { frame, groupings, notes }: Co
     notes.push(
       `The group ${name} has only ${levels.length} levels, so the SDs of its effects will lean on their priors.`,
     );
+  }
+  // For counts this is the usual way to add overdispersion.
+  if (levels.length === frame.rows.count && family.support !== "count") {
+    notes.push(`Every row has its own level of ${name}, so the data can hardly tell its effects from noise.`);
   }
   const grouping = { name, levels, index };
   groupings.set(groupKey(group), grouping);

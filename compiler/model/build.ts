@@ -11,6 +11,7 @@ import type { Context } from "./context.ts";
 import { scalarPrior } from "./default-priors.ts";
 import { planModel } from "./family-call.ts";
 import { buildFrame } from "./frame.ts";
+import { isFree } from "./identification.ts";
 import type { Model, Parameter, Predictor } from "./model.ts";
 import { readObserved } from "./observed.ts";
 import { buildPredictor } from "./predictor.ts";
@@ -31,9 +32,9 @@ export function buildModel(modelSpec: ModelSpec, table: Table, userFamilies: rea
   const frame = buildFrame([plan.response, ...plan.data.values(), ...variables], table, span, notes);
   const observed = readObserved(plan, frame, notes);
   const priors = new PriorBook(modelSpec.priors, table);
-  const context: Context = { frame, observed, priors, groupings: new Map(), notes };
+  const context: Context = { family, frame, observed, priors, groupings: new Map(), notes };
 
-  const predictors = plan.predictors.map((predictor) => buildPredictor(predictor, family, context));
+  const predictors = plan.predictors.map((predictor) => buildPredictor(predictor, context));
   const scalars = family.parameters
     .filter(({ name }) => !predictors.some(({ parameter }) => parameter === name.value))
     .map((declared) => {
@@ -64,6 +65,5 @@ function hasUnknowns(predictors: readonly Predictor[], scalars: readonly Paramet
     ...(intercept ? [intercept] : []),
     ...slopes.map(({ coefficient }) => coefficient),
   ]);
-  const isFree = ({ prior }: Parameter): boolean => prior.kind !== "constant";
   return predictors.some(({ blocks }) => blocks.length > 0) || [...coefficients, ...scalars].some(isFree);
 }

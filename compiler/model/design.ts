@@ -3,7 +3,7 @@
 import { refuse } from "../../core/problem.ts";
 import { groupRows } from "../../data/groups.ts";
 import { withCommas } from "../../grammar/limits.ts";
-import { columnOf, type Frame, looksNumeric, numbersOf } from "./frame.ts";
+import { columnOf, type Frame, numbersOf } from "./frame.ts";
 import { MOST_CELLS } from "./limits.ts";
 import type { DesignColumn } from "./model.ts";
 import { type Term, type Terms, termLabel } from "./terms.ts";
@@ -29,10 +29,10 @@ interface Coding {
 }
 
 /** The columns of the terms, without the intercept's. */
-export function designColumns(design: Terms, frame: Frame, limit: Limit, notes: string[]): DesignColumn[] {
+export function designColumns(design: Terms, frame: Frame, limit: Limit): DesignColumn[] {
   const { terms, hasIntercept, span } = design;
   const variables = new Map(terms.flat().map((variable) => [variable.key, variable]));
-  const codings = new Map([...variables].map(([key, variable]) => [key, codingOf(variable, frame, notes)]));
+  const codings = new Map([...variables].map(([key, variable]) => [key, codingOf(variable, frame)]));
 
   // Without an intercept, the first factor of the first term that has one takes its place.
   let lacksBaseline = !hasIntercept;
@@ -82,7 +82,7 @@ function hasMargin(term: Term, factor: Variable, earlier: readonly Term[]): bool
 const combinations = (factors: readonly (readonly Part[])[]): Part[][] =>
   factors.reduce<Part[][]>((heads, parts) => parts.flatMap((part) => heads.map((head) => [...head, part])), [[]]);
 
-function codingOf(variable: Variable, frame: Frame, notes: string[]): Coding {
+function codingOf(variable: Variable, frame: Frame): Coding {
   const { expression, label } = variable;
   const column = columnOf(frame, expression);
   if (column.kind === "number" && !variable.isFactor) {
@@ -99,13 +99,6 @@ function codingOf(variable: Variable, frame: Frame, notes: string[]): Coding {
       expression.span,
       `The factor ${label} has only the level "${levels[0]}" in the rows used, so there is nothing to compare.`,
       "Remove the term, or check the filter and the missing values.",
-    );
-  }
-  const words = levels.filter((level) => !looksNumeric(level));
-  if (!variable.isFactor && words.length > 0 && words.length * 5 <= levels.length) {
-    notes.push(
-      `${label} is read as a factor with ${levels.length} levels, because it holds the text "${words[0]}". ` +
-        "If it is meant to be numeric, correct such cells or leave them empty.",
     );
   }
   const parts = levels.map((level, code): Part => {

@@ -80,8 +80,8 @@ export function numbersOf(frame: Frame, expression: Expression, role: string): F
     if (Math.abs(values[row]) < LARGEST_VALUE) continue;
     refuse(
       cellOf(frame, expression, row),
-      `${role} ${labelOf(expression)} is ${Number.isFinite(values[row]) ? "too large to compute with" : "infinite"} here.`,
-      "Correct the value or filter out the row. A logarithm of 0 or a division by 0 is the usual cause; log1p(x) allows 0.",
+      `${role} ${labelOf(expression)} is ${values[row]} here, which is too large to compute with.`,
+      "Correct the value, rescale the column, or filter out the row.",
     );
   }
   return values;
@@ -90,20 +90,12 @@ export function numbersOf(frame: Frame, expression: Expression, role: string): F
 /** Squares of products of two such values still fit in a double. */
 const LARGEST_VALUE = 1e70;
 
-export const looksNumeric = (label: string): boolean => label.trim() !== "" && Number.isFinite(Number(label));
-
 function refuseText(frame: Frame, expression: Expression, { codes, labels }: TextColumn, role: string): never {
-  const row = Math.max(
-    0,
-    codes.findIndex((code) => !looksNumeric(labels[code])),
-  );
-  const text = JSON.stringify(labels[codes[row]]);
+  const text = JSON.stringify(labels[codes[0]]);
   refuse(
-    cellOf(frame, expression, row),
+    cellOf(frame, expression, 0),
     `${role} ${labelOf(expression)} must be numbers, but it holds the text ${text}.`,
-    labels.some(looksNumeric)
-      ? "Correct the cell, or leave it empty if the value is missing."
-      : `For a yes-or-no outcome, derive a column such as ${printExpression(expression)} == ${text}.`,
+    `Use a numeric column. For a yes-or-no outcome, derive one such as ${printExpression(expression)} == ${text}.`,
   );
 }
 

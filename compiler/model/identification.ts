@@ -9,7 +9,7 @@ const MOST_NOTES = 5;
 const MOST_LABELS = 6;
 
 const isFlat = ({ prior }: Parameter): boolean => prior.kind === "flat";
-const isFree = ({ prior }: Parameter): boolean => prior.kind !== "constant";
+export const isFree = ({ prior }: Parameter): boolean => prior.kind !== "constant";
 
 export function checkIdentified(
   slopes: readonly MeasuredSlope[],

@@ -1,5 +1,4 @@
 // One linear predictor: its intercept, slopes and offset with their names and priors, and its blocks.
-import type { FamilySpec } from "../../grammar/spec.ts";
 import { buildBlocks } from "./blocks.ts";
 import type { Context } from "./context.ts";
 import { interceptPrior, parameterScale, responseScale, scalarPrior, slopePrior } from "./default-priors.ts";
@@ -15,13 +14,13 @@ import type { Variable } from "./variable.ts";
 const POPULATION: Limit = {
   columns: MOST_COLUMNS,
   of: "one predictor",
-  fix: "Write a factor with many levels as (1 | g). If a column should be numeric, correct the text in it.",
+  fix: "Write a factor with many levels as (1 | g).",
 };
 const REAL_LINE = { lower: -Infinity, upper: Infinity };
 
-export function buildPredictor(plan: PredictorPlan, family: FamilySpec, context: Context): Predictor {
+export function buildPredictor(plan: PredictorPlan, context: Context): Predictor {
   const { parameter, link, population } = plan;
-  const { frame, observed, priors, notes } = context;
+  const { family, frame, observed, priors, notes } = context;
   const position = family.parameters.findIndex(({ name }) => name.value === parameter);
   const owner = position === 0 ? undefined : parameter;
   const prefix = owner ? `${owner}_` : "";
@@ -46,7 +45,7 @@ export function buildPredictor(plan: PredictorPlan, family: FamilySpec, context:
     : undefined;
   // A prior under the intercept's own name is about the value reported under that name, which is uncentred.
   const isCentred = intercept !== undefined && !priors.has(intercept.name);
-  const slopes = designColumns(population, frame, POPULATION, notes).map((column): MeasuredSlope => {
+  const slopes = designColumns(population, frame, POPULATION).map((column): MeasuredSlope => {
     const spread = spreadOf(column.values);
     const coefficient = priors.parameter(slot(column.label, "b"), () => slopePrior(unit, spread));
     return { ...column, spread, coefficient, centre: isCentred ? spread.mean : 0 };

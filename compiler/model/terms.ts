@@ -3,6 +3,7 @@
 import { refuse, type Span } from "../../core/problem.ts";
 import type { Call, Expression } from "../../grammar/ast.ts";
 import { withCommas } from "../../grammar/limits.ts";
+import { isBar } from "../../grammar/operators.ts";
 import { printExpression } from "../../grammar/print.ts";
 import { MOST_COLUMNS } from "./limits.ts";
 import { readVariable, soleArgument, type Variable } from "./variable.ts";
@@ -30,8 +31,8 @@ export interface Expansion extends Terms {
 
 export const termLabel = (term: Term): string => term.map(({ label }) => label).join(":");
 
-export const isBar = (expression: Expression): expression is Binary & { operator: "|" | "||" } =>
-  expression.kind === "binary" && (expression.operator === "|" || expression.operator === "||");
+const isBarTerm = (expression: Expression): expression is Binary & { operator: "|" | "||" } =>
+  expression.kind === "binary" && isBar(expression.operator);
 
 /** The terms of `parts` added together. A bare bar gives its left side to the terms, and is listed among the bars. */
 export function expandTerms(...parts: Expression[]): Expansion {
@@ -85,11 +86,11 @@ class Expander {
 
   private products(expression: Expression, isOutermost: boolean): Product[] {
     if (expression.kind === "parentheses") {
-      if (!isBar(expression.inner)) return this.sum(expression.inner, [], isOutermost);
+      if (!isBarTerm(expression.inner)) return this.sum(expression.inner, [], isOutermost);
       this.addBar({ bar: expression.inner, isBare: false }, isOutermost);
       return [];
     }
-    if (isBar(expression)) {
+    if (isBarTerm(expression)) {
       this.addBar({ bar: expression, isBare: true }, isOutermost);
       return expression.left.kind === "number" ? [] : this.products(expression.left, false);
     }
@@ -138,7 +139,7 @@ class Expander {
 }
 
 /** The operands of a chain of + and -, from left to right. */
-export function summandsOf(expression: Expression): { summand: Expression; isRemoved: boolean }[] {
+function summandsOf(expression: Expression): { summand: Expression; isRemoved: boolean }[] {
   const signed = (summand: Expression, isRemoved: boolean) =>
     summand.kind === "unary" && summand.operator === "-"
       ? { summand: summand.operand, isRemoved: !isRemoved }
