@@ -30,10 +30,10 @@ export class Grid {
     // Each cell takes a character, which bounds the size when most lines are empty.
     const mostRows = Math.min(countOf("\n", text), Math.ceil(text.length / this.width)) + 1;
     this.starts = new Int32Array(mostRows * (this.width + 1));
-    let line = this.lineAt(layout.bodyStart);
-    visitRows(text, layout.bodyStart, layout.separator, (cells, start, end, hasBadQuote) => {
+    let line = 1;
+    visitRows(text, layout.separator, (cells, start, end, hasBadQuote) => {
       if (hasBadQuote) this.refuseQuote(start);
-      if (!cells.every(isBlank)) this.addRow(cells, start, end, line);
+      if (start >= layout.bodyStart && !cells.every(isBlank)) this.addRow(cells, start, end, line);
       for (let at = text.indexOf("\n", start); at >= 0; at = text.indexOf("\n", at + 1)) {
         line++;
         if (at + 1 >= end) break;

@@ -31,21 +31,20 @@ export function cleanCell(written: string): string {
   return isQuoted ? cell.slice(1, -1).replaceAll('""', '"').trim() : cell;
 }
 
-/** Visits the rows from offset `from` until `visit` returns false. The text's lines end in a line feed alone. */
+/** Visits the rows until `visit` returns false. The text's lines end in a line feed alone. */
 export function visitRows(
   text: string,
-  from: number,
   separator: string,
   visit: (cells: string[], start: number, end: number, hasBadQuote: boolean) => boolean,
 ): void {
-  let start = from;
-  Papa.parse<string[]>(text.slice(from), {
+  let start = 0;
+  Papa.parse<string[]>(text, {
     delimiter: separator,
     newline: "\n",
     // The "fast" mode splits the whole text into lines first, which is slower and holds them all in memory.
     fastMode: false,
     step: ({ data, errors, meta }, parser) => {
-      const end = from + meta.cursor;
+      const end = meta.cursor;
       if (!visit(data, start, end, errors.length > 0)) parser.abort();
       start = end;
     },
@@ -54,9 +53,9 @@ export function visitRows(
 
 function sampleRows(text: string, from: number, separator: string): SampleRow[] {
   const rows: SampleRow[] = [];
-  visitRows(text, from, separator, (written, start, end) => {
+  visitRows(text, separator, (written, start, end) => {
     const cells = written.map(cleanCell);
-    if (cells.some((cell) => cell !== "")) rows.push({ cells, start, end });
+    if (start >= from && cells.some((cell) => cell !== "")) rows.push({ cells, start, end });
     return rows.length < SAMPLE_ROWS;
   });
   return rows;

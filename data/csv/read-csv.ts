@@ -22,7 +22,8 @@ function decode(file: string, bytes: Uint8Array): string {
     );
   }
   // The Encoding Standard's "decode": UTF-8, unless a byte-order mark says UTF-16.
-  const text = legacyHookDecode(bytes, "utf-8");
+  // Normalising makes one label of the two ways to write an accent.
+  const text = legacyHookDecode(bytes, "utf-8").normalize();
   if (text.includes("\0")) {
     refuse(
       { file },
@@ -32,6 +33,16 @@ function decode(file: string, bytes: Uint8Array): string {
   }
   // One kind of line end, also in a file that mixes them. The parser would drop a second mark and shift every offset.
   return text.replace(/\r\r?\n?/g, "\n").replace(/^\ufeff+/, "");
+}
+
+/** A spreadsheet's row of totals is the last one, and the only one that starts with the word. */
+function endsWithTotals(grid: Grid): boolean {
+  const last = grid.rowCount - 1;
+  if (last < 2) return false;
+  const cells = Array.from({ length: grid.width }, (_, column) => grid.cell(last, column));
+  const column = cells.findIndex((cell) => cell !== "");
+  if (!/^(?:grand )?totals?:?$/i.test(cells[column])) return false;
+  return allRows(last).every((row) => grid.cell(row, column) !== cells[column]);
 }
 
 function provenMarks(grid: Grid): DecimalMark[] {
@@ -60,14 +71,14 @@ function unusableColumn(grid: Grid, message: string, fix: string): LazyColumn {
   return lazyColumn(raise, raise);
 }
 
-function namedColumns(grid: Grid): Map<string, LazyColumn> {
+function namedColumns(grid: Grid, rowCount: number): Map<string, LazyColumn> {
   const columns = new Map<string, LazyColumn>();
   const fileMark = markOfFile(grid);
   for (const [position, name] of grid.layout.names.entries()) {
     if (name === "") continue;
     const cells: Cells = {
       name,
-      rowCount: grid.rowCount,
+      rowCount,
       at: (row) => grid.cell(row, position),
       isQuoted: (row) => grid.isQuoted(row, position),
       lineOf: (row) => grid.lineOf(row),
@@ -87,12 +98,13 @@ function namedColumns(grid: Grid): Map<string, LazyColumn> {
   return columns;
 }
 
-function originOf(grid: Grid): Origin {
+function originOf(grid: Grid, rowCount: number): Origin {
   const { names, hasTitle, headerStart } = grid.layout;
   const file = grid.source.name;
   const notes: string[] = [];
   if (hasTitle)
     notes.push(`The header of ${file} is on line ${grid.lineAt(headerStart)}; the lines above it were skipped.`);
+  if (rowCount < grid.rowCount) notes.push(`Line ${grid.lineOf(rowCount)} of ${file} holds totals, and was skipped.`);
   if (names.some((name) => name.includes("\ufffd"))) {
     notes.push(`Some column names in ${file} are not UTF-8 text. To use them, save the file as UTF-8.`);
   }
@@ -111,10 +123,11 @@ function originOf(grid: Grid): Origin {
 export function readCsv(file: string, bytes: Uint8Array): Table {
   const source = { name: file, text: decode(file, bytes) };
   const grid = new Grid(source, findLayout(source));
+  const rowCount = grid.rowCount - (endsWithTotals(grid) ? 1 : 0);
   return {
-    rowCount: grid.rowCount,
-    columns: namedColumns(grid),
-    records: allRows(grid.rowCount),
-    origin: originOf(grid),
+    rowCount,
+    columns: namedColumns(grid, rowCount),
+    records: allRows(rowCount),
+    origin: originOf(grid, rowCount),
   };
 }
