@@ -62,6 +62,10 @@ export const counted = (count: number, noun: string): string =>
 export const listed = (items: readonly string[]): string =>
   items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
 
+/** A paragraph of those sentences that apply. */
+export const sentences = (...candidates: (string | false | undefined)[]): string =>
+  candidates.filter(Boolean).join(" ");
+
 export const isConstant = (summary: Summary): boolean => summary.lower === summary.upper && Number.isNaN(summary.rhat);
 
 /** Every figure of a summary as text. The estimate and its interval end at the same digit. */

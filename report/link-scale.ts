@@ -1,6 +1,7 @@
 // Says in words what scale a predictor's coefficients are on.
 import type { LinkName } from "../compiler/families/links.ts";
 import type { Model, Predictor } from "../compiler/model/model.ts";
+import { sentences } from "./format.ts";
 import { symbolFor } from "./symbols.ts";
 
 const SLOPE_MEANINGS: Record<LinkName, (target: string) => string> = {
@@ -31,8 +32,17 @@ export function howToReadSlopes(model: Model, predictor: Predictor): string {
   const opening = `The coefficients of ${symbolFor(parameter)} are on ${link === "identity" ? "its own" : `the ${link}`} scale.`;
   if (slopes.length === 0) return opening;
   const meaning = SLOPE_MEANINGS[link](targetOf(model, predictor));
-  const origin = intercept ? " The intercept is the value where every predictor is 0." : "";
-  return `${opening} One unit more of a predictor, with all else held fixed, ${meaning}${origin}`;
+  const terms = slopes.map(({ term }) => term?.parts ?? []);
+  // In a term's parts, brackets mark a factor's level.
+  const hasFactor = terms.flat().some((part) => part.startsWith("["));
+  return sentences(
+    opening,
+    `One unit more of a predictor, with all else held fixed, ${meaning}`,
+    hasFactor && "The slope of a factor's level compares it with the reference level, which has no slope.",
+    terms.some((parts) => parts.length > 1) &&
+      "A predictor that is also in an interaction has its own slope only where its partner is 0.",
+    intercept && "The intercept is the value where every predictor is 0.",
+  );
 }
 
 export const scaleName = ({ link }: Predictor): string => (link === "identity" ? "" : ` (${link} scale)`);

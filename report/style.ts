@@ -48,7 +48,7 @@ summary{cursor:pointer;color:${BLUE};font-size:.9rem}
 .equations sub{font-size:.72em;line-height:0}
 
 figure{margin:1.2rem 0}
-figcaption{font-size:.875rem;color:${MUTED}}
+figcaption{break-inside:avoid;font-size:.875rem;color:${MUTED}}
 figcaption::before{font-weight:600;color:${INK}}
 .plots>figcaption{margin-top:.6rem;counter-increment:figure;break-before:avoid}
 .plots>figcaption::before{content:"Figure " counter(figure) ". "}
@@ -72,7 +72,7 @@ thead th{border-bottom:1px solid ${INK};font-weight:600;vertical-align:bottom}
 tr{break-inside:avoid}
 tr>:first-child,.text{text-align:left}
 tbody th{font-weight:400}
-.name{display:block;width:max-content;max-width:min(22rem,42vw);white-space:normal}
+.name{display:block;width:max-content;max-width:22rem;white-space:normal}
 tr:not(.group)>:first-child,.group span{position:sticky;left:0}
 tr:not(.group)>:first-child{padding-left:0;background:#fff}
 .group{break-after:avoid}
@@ -85,6 +85,7 @@ td small,thead small{display:block;font-weight:400}
   h2{font-size:1.3rem}
   th,td{padding-inline:.45rem}
   table{font-size:.82rem}
+  .name{max-width:32vw}
   .checks li{grid-template-columns:4.6rem minmax(0,1fr)}
   .checks li>div{grid-column:1/-1}
   .equations,.equations>div{display:block}
@@ -98,7 +99,7 @@ td small,thead small{display:block;font-weight:400}
   nav,details:not([open]){display:none}
   a{color:inherit;text-decoration:none}
   .model{break-before:page}
-  .plots:has(.wide),.equations{break-inside:avoid}
+  .plots:has(.wide),.table,.equations{break-inside:avoid}
   .panels,.wide{grid-template-columns:repeat(2,minmax(0,1fr))}
   .beside .wide{display:block}
   svg{max-width:27rem}

@@ -43,6 +43,7 @@ export function Coefficients({ fit }: { fit: Fit }): JSX.Element {
   const groups = parameterGroups(model)
     .filter(({ rows }) => rows.length > 0)
     .map(({ heading, rows }) => ({ heading, rows: rows.map((parameter) => rowOf(fit, parameter)) }));
+  const isCorrelated = model.predictors.some(({ blocks }) => blocks.some(({ correlation }) => correlation));
   const hasRatios = groups.some(({ rows }) => rows.some(({ ratio }) => ratio));
   return (
     <>
@@ -52,8 +53,8 @@ export function Coefficients({ fit }: { fit: Fit }): JSX.Element {
       {hasGroups(model) && (
         <p>
           Population effects are those of a typical group, one whose deviations are 0. A group SD says how far the
-          groups' own values spread around them, on the same scale, and a correlation says whether groups that are high
-          in one effect tend to be high in another.
+          groups' own values spread around them, on the same scale.
+          {isCorrelated && " A correlation says whether groups that are high in one effect tend to be high in another."}
         </p>
       )}
       <Table

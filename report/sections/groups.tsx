@@ -6,7 +6,7 @@ import { type GroupEffects, groupEffects, type LevelEffects } from "../../analys
 import type { Interval } from "../../analysis/interval.ts";
 import { isDiscrete } from "../../analysis/predictive-statistics.ts";
 import type { Model } from "../../compiler/model/model.ts";
-import { counted, formatCount, formatEstimate, formatSignificant, spreadOf } from "../format.ts";
+import { counted, formatCount, formatEstimate, formatSignificant, sentences, spreadOf } from "../format.ts";
 import { Figure, Table } from "../layout.tsx";
 import { scaleName } from "../link-scale.ts";
 import { type EffectProps, LevelRows, LevelStrip, MOST_STROKES, ResponseStrip } from "../plots/levels.tsx";
@@ -91,15 +91,13 @@ function plotOf({ group, order }: View, { label, population, levels }: LevelEffe
 
 function whatIsPlotted({ group: { grouping, effects }, ranked }: View): string {
   const summed = effects.filter(({ population }) => population !== undefined).length;
-  return [
+  return sentences(
     `The effects of each ${grouping.name}: the posterior mean and its 95% interval.`,
     summed > 0 && "An effect is the population value (orange line) plus the level's deviation, summed draw by draw.",
     summed < effects.length && "Where the model has no population value, the deviation stands alone.",
     "A dashed line marks 0.",
     ranked && `Levels are sorted by the first plot's effect; where intervals overlap, their order means little.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  );
 }
 
 function FewLevels({ view }: { view: View }): JSX.Element {
