@@ -58,6 +58,8 @@ export interface Block {
 export interface Predictor {
   readonly parameter: string;
   readonly link: LinkName;
+  /** Where the predictor is expected to lie, and the size of a large change in it. The search for a start begins there. */
+  readonly scale: { readonly location: number; readonly unit: number };
   /** Its prior applies where the slopes' columns are at their centres; its name reports the uncentred value. */
   readonly intercept?: Parameter;
   readonly slopes: readonly Slope[];

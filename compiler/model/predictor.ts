@@ -52,7 +52,7 @@ export function buildPredictor(plan: PredictorPlan, context: Context): Predictor
   });
   checkIdentified(slopes, intercept, population.span, notes);
 
-  return { parameter, link, intercept, slopes, offset, blocks: buildBlocks(plan.blocks, owner, unit, context) };
+  return { parameter, link, scale, intercept, slopes, offset, blocks: buildBlocks(plan.blocks, owner, unit, context) };
 }
 
 function sumOfOffsets(offsets: readonly Variable[], frame: Frame): DesignColumn | undefined {

@@ -1,0 +1,122 @@
+// The sampler's unconstrained coordinates, their priors and Jacobians, and the reference point at which they are zero.
+import { DISTRIBUTIONS, type Distribution } from "../families/prior-distributions.ts";
+import type { Graph } from "../graph/graph.ts";
+import { type Axis, type Node, type Output, SCALAR, type Vector } from "../graph/node.ts";
+import type { Parameter } from "../model/model.ts";
+import { type Matrix, matrix } from "./matrix.ts";
+
+/** A number, or one along an axis, of the reference point. */
+export interface Held {
+  readonly node: Node;
+  /** Sets what it becomes when the reference point moves to the current position. */
+  follow(next: Node): void;
+}
+
+/** softplus of this is 2. An SD is then linear in its coordinate around the reference, and exponential near zero. */
+const SD_KNEE = Math.log(Math.expm1(2));
+/** Below this many levels an SD's posterior has a long right tail, which a logarithm shortens. */
+const FEWEST_LEVELS_FOR_KNEE = 8;
+
+export class Coordinates {
+  readonly position: Vector;
+  readonly reference: Vector;
+  /** The terms of the log prior, Jacobians included. */
+  readonly logPrior: Node[] = [];
+  /** The reference point that the current position would give. */
+  readonly refreshed: Output[] = [];
+  private readonly starts: number[] = [];
+  private readonly g: Graph;
+
+  constructor(g: Graph) {
+    this.g = g;
+    this.position = g.vector("position", "parameter");
+    this.reference = g.vector("reference", "reference");
+  }
+
+  hold(name: string, axis: Axis, start = 0): Held {
+    const node = this.g.input(this.reference, name, axis);
+    const slot = this.refreshed.push({ axis, node }) - 1;
+    this.starts.push(start);
+    return {
+      node,
+      follow: (next) => {
+        this.refreshed[slot] = { axis, node: next };
+      },
+    };
+  }
+
+  startingReference(): Float64Array {
+    const values = new Float64Array(this.reference.length);
+    this.reference.inputs.forEach((node, slot) => {
+      if (node.op === "input") values.fill(this.starts[slot], node.offset, node.offset + node.axis.size);
+    });
+    return values;
+  }
+
+  private free(name: string, start: number, scale: number): Node {
+    const held = this.hold(name, SCALAR, start);
+    const value = this.g.add(held.node, this.g.mul(scale, this.g.input(this.position, name)));
+    held.follow(value);
+    return value;
+  }
+
+  private withPrior({ prior }: Parameter, value: Node, logJacobian: Node | number): Node {
+    this.logPrior.push(this.g.real(logJacobian));
+    if (prior.kind === "distribution") {
+      const { logKernel }: Distribution = DISTRIBUTIONS[prior.name];
+      this.logPrior.push(logKernel(this.g, value, ...prior.args));
+    }
+    return value;
+  }
+
+  /** A parameter within its bounds. `start` and `scale` are rough guesses at its value and at a large change. */
+  scalar(parameter: Parameter, start: number, scale: number): Node {
+    const { g } = this;
+    const { name, prior, lower, upper } = parameter;
+    if (prior.kind === "constant") return g.constant(prior.value);
+    if (lower === -Infinity && upper === Infinity) return this.withPrior(parameter, this.free(name, start, scale), 0);
+    const isInside = start > lower && start < upper;
+    if (Number.isFinite(lower) && Number.isFinite(upper)) {
+      const t = this.free(name, isInside ? Math.log((start - lower) / (upper - start)) : 0, 1);
+      const logJacobian = g.neg(g.add(g.softplus(t), g.softplus(g.neg(t))));
+      return this.withPrior(parameter, g.add(lower, g.mul(upper - lower, g.logistic(t))), logJacobian);
+    }
+    const [bound, side] = Number.isFinite(lower) ? [lower, 1] : [upper, -1];
+    const t = this.free(name, Math.log(isInside ? Math.abs(start - bound) : scale / 10), 1);
+    return this.withPrior(parameter, g.add(bound, g.mul(side, g.exp(t))), t);
+  }
+
+  groupSd(parameter: Parameter, start: number, levels: number): Node {
+    const { g } = this;
+    const { name, prior, lower, upper } = parameter;
+    const isPlain = prior.kind !== "constant" && lower === 0 && upper === Infinity;
+    if (!isPlain || levels < FEWEST_LEVELS_FOR_KNEE) return this.scalar(parameter, start, start);
+    const held = this.hold(name, SCALAR, start);
+    const t = g.add(SD_KNEE, g.mul(2, g.input(this.position, name)));
+    const sd = g.mul(g.mul(0.5, held.node), g.softplus(t));
+    held.follow(sd);
+    return this.withPrior(parameter, sd, g.log(g.logistic(t)));
+  }
+
+  /**
+   * The Cholesky factor of a correlation matrix with an LKJ prior, from partial correlations tanh(t). Those of column j
+   * are independent, each beta with both shapes η + (size − 2 − j)/2 (Lewandowski, Kurowicka and Joe 2009).
+   */
+  correlationFactor(names: readonly string[], size: number, eta: number): Matrix {
+    const { g } = this;
+    const factor = matrix(size, size, () => g.constant(0));
+    let pair = 0;
+    for (let row = 0; row < size; row++) {
+      let remaining = g.constant(1);
+      for (let column = 0; column < row; column++) {
+        const twice = g.mul(2, this.free(names[pair++], 0, 1));
+        const [up, down] = [g.logistic(twice), g.logistic(g.neg(twice))];
+        this.logPrior.push(g.mul(eta + (size - 2 - column) / 2, g.add(g.log(up), g.log(down))));
+        factor[row][column] = g.mul(remaining, g.sub(up, down));
+        remaining = g.mul(remaining, g.mul(2, g.sqrt(g.mul(up, down))));
+      }
+      factor[row][row] = remaining;
+    }
+    return factor;
+  }
+}

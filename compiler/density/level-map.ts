@@ -1,0 +1,164 @@
+// Maps standard normal coordinates to each group level's effects, through a normal approximation of their conditional
+// posterior (Tan 2021; Osmundsen, Kleppe and Liesenfeld 2021). It is a change of variables, so the posterior is exact
+// whatever the approximation. With no curvature it is the non-centred form.
+import type { Graph } from "../graph/graph.ts";
+import { nesting } from "../graph/indices.ts";
+import type { Index, Node } from "../graph/node.ts";
+import {
+  type Cholesky,
+  cholesky,
+  inner,
+  type Matrix,
+  matrix,
+  solveLower,
+  solveUpper,
+  times,
+  transposed,
+} from "./matrix.ts";
+
+/** column × coefficient, in a linear predictor. */
+export type Pair = readonly [Node, Node];
+
+export interface MappedBlock {
+  readonly index: Index;
+  /** The effects' columns on the rows. */
+  readonly columns: readonly Node[];
+  /** The Cholesky factor of the effects' covariance. */
+  readonly covarianceFactor: Matrix;
+  readonly coordinates: readonly Node[];
+  /** The effects at the reference point. */
+  readonly heldEffects: readonly Node[];
+}
+
+/** Each row's log likelihood as scale·(linear·η − ½·weight·η²). Only the scale moves between steps. */
+export interface Quadratic {
+  readonly weight: Node;
+  readonly linear: Node;
+  readonly scale: Node;
+}
+
+/** The terms −½uᵀ·curvature·u + slopeᵀu of a log density, on some block's levels. */
+interface Information {
+  readonly curvature: Matrix;
+  readonly slope: readonly Node[];
+}
+
+/** Only an uncorrelated block can be this wide. Its effects are mapped one by one, at a cost linear in their number. */
+const WIDEST_JOINT_MAP = 20;
+/** Longer products of a factor's diagonal could underflow in single precision. */
+const FACTORS_PER_LOG = 4;
+
+export const pairsOf = (g: Graph, block: MappedBlock, effects: readonly Node[]): Pair[] =>
+  block.columns.map((column, at) => [column, g.gather(effects[at], block.index)]);
+
+/** The block, then later blocks of which each is nested in the one before. */
+function nestedChain(block: MappedBlock, later: readonly MappedBlock[]): MappedBlock[] {
+  const chain = [block];
+  const isNarrow = ({ columns }: MappedBlock): boolean => columns.length <= WIDEST_JOINT_MAP;
+  for (const next of isNarrow(block) ? later.filter(isNarrow) : []) {
+    if (nesting(next.index, chain[chain.length - 1].index)) chain.push(next);
+  }
+  return chain;
+}
+
+/** The factor R of I + LᵀHL, and R⁻¹Lᵀ as a function. */
+function whitened(
+  g: Graph,
+  factor: Matrix,
+  curvature: Matrix,
+): { root: Cholesky; apply(vector: readonly Node[]): Node[] } {
+  const columns = transposed(factor);
+  const bent = columns.map((column) => times(g, curvature, column));
+  const root = cholesky(g, factor.length, (row, column) =>
+    g.add(row === column ? 1 : 0, inner(g, columns[row], bent[column])),
+  );
+  return { root, apply: (vector) => solveLower(g, root, times(g, columns, vector)) };
+}
+
+/**
+ * What the rows say about the first block of a nested chain, once the others are integrated out from the finest up.
+ * `sumOver(column, index)` gives the slope for one column, before any of that.
+ */
+function marginalInformation(
+  g: Graph,
+  chain: readonly MappedBlock[],
+  { weight, scale }: Quadratic,
+  slopeOf: (column: Node, index: Index) => Node,
+): Information {
+  const columns = chain.flatMap((block) => block.columns);
+  const zero = g.constant(0);
+  // What the finer blocks have explained already, on the current block's levels.
+  let explained: Information = {
+    curvature: matrix(columns.length, columns.length, () => zero),
+    slope: columns.map(() => zero),
+  };
+  for (let depth = chain.length - 1, end = columns.length; ; end -= chain[depth--].columns.length) {
+    const { index, columns: own, covarianceFactor } = chain[depth];
+    const start = end - own.length;
+    const { curvature: lost, slope: lostSlope } = explained;
+    const between = (a: number, b: number): Node => {
+      if (a !== b && own.length > WIDEST_JOINT_MAP) return zero;
+      return g.sub(g.mul(scale, g.scatter(g.mul(weight, g.mul(columns[a], columns[b])), index)), lost[a][b]);
+    };
+    const curvature = matrix(own.length, own.length, (a, b) => between(start + a, start + b));
+    const slope = own.map((column, a) => g.sub(g.mul(scale, slopeOf(column, index)), lostSlope[start + a]));
+    if (depth === 0) return { curvature, slope };
+
+    const { apply } = whitened(g, covarianceFactor, curvature);
+    const links = matrix(start, own.length, (coarse, a) => between(start + a, coarse)).map(apply);
+    const pull = apply(slope);
+    const up = nesting(index, chain[depth - 1].index) as Index;
+    explained = {
+      curvature: matrix(start, start, (a, b) => g.scatter(g.add(lost[a][b], inner(g, links[a], links[b])), up)),
+      slope: links.map((link, a) => g.scatter(g.add(lostSlope[a], inner(g, link, pull)), up)),
+    };
+  }
+}
+
+/**
+ * Each block's effects, and their log density with the map's Jacobian. Blocks with fewer levels go first: each sees the
+ * earlier ones at their current values, integrates out those nested in it, and holds the rest at the reference point.
+ */
+export function mapBlocks(
+  g: Graph,
+  blocks: readonly MappedBlock[],
+  population: readonly Pair[],
+  quadratic: Quadratic,
+): { effects: Node[][]; logDensity: Node } {
+  const order = blocks.toSorted((a, b) => a.index.to.size - b.index.to.size);
+  const effects = new Map<MappedBlock, Node[]>();
+  const known = [...population];
+  const logDensities: Node[] = [];
+  for (const [rank, block] of order.entries()) {
+    const later = order.slice(rank + 1);
+    const chain = nestedChain(block, later);
+    const held = g.dot(
+      later.filter((other) => !chain.includes(other)).flatMap((other) => pairsOf(g, other, other.heldEffects)),
+    );
+    const residual = g.sub(quadratic.linear, g.mul(quadratic.weight, held));
+    const current = g.dot(known);
+    const { curvature, slope } = marginalInformation(g, chain, quadratic, (column, index) =>
+      g.sub(
+        g.scatter(g.mul(column, residual), index),
+        g.scatter(g.mul(g.mul(column, quadratic.weight), current), index),
+      ),
+    );
+
+    const { root, apply } = whitened(g, block.covarianceFactor, curvature);
+    const standard = solveUpper(
+      g,
+      root,
+      apply(slope).map((mean, at) => g.add(mean, block.coordinates[at])),
+    );
+    const own = times(g, block.covarianceFactor, standard);
+    effects.set(block, own);
+    known.push(...pairsOf(g, block, own));
+
+    const perLevel = [g.mul(-0.5, inner(g, standard, standard))];
+    for (let at = 0; at < standard.length; at += FACTORS_PER_LOG) {
+      perLevel.push(g.log(root.reciprocals.slice(at, at + FACTORS_PER_LOG).reduce((a, b) => g.mul(a, b))));
+    }
+    logDensities.push(g.sum(g.total(perLevel), block.index.to));
+  }
+  return { effects: blocks.map((block) => effects.get(block) as Node[]), logDensity: g.total(logDensities) };
+}

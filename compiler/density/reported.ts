@@ -1,0 +1,28 @@
+// The parameters that a fit reports, in brms's order.
+import { type Node, type Output, SCALAR } from "../graph/node.ts";
+import type { Parameter } from "../model/model.ts";
+
+const SECTIONS = ["population", "sd", "correlation", "family", "level"] as const;
+type Section = (typeof SECTIONS)[number];
+
+export class Reported {
+  private readonly entries: { section: Section; names: readonly string[]; output: Output }[] = [];
+
+  add(section: Section, names: readonly string[], output: Output): void {
+    this.entries.push({ section, names, output });
+  }
+
+  scalar(section: Section, { name }: Parameter, node: Node): void {
+    this.add(section, [name], { axis: SCALAR, node });
+  }
+
+  /** `heldConstant` names those that no coordinate moves. */
+  finish(): { names: string[]; outputs: Output[]; heldConstant: Set<string> } {
+    const entries = this.entries.toSorted((a, b) => SECTIONS.indexOf(a.section) - SECTIONS.indexOf(b.section));
+    return {
+      names: entries.flatMap(({ names }) => names),
+      outputs: entries.map(({ output }) => output),
+      heldConstant: new Set(entries.flatMap(({ names, output }) => (output.node.op === "constant" ? names : []))),
+    };
+  }
+}
