@@ -1,0 +1,83 @@
+// Reads a spec and its table, and builds the models: everything that comes before fitting.
+import { basename, dirname, isAbsolute, join } from "node:path";
+import type { DataRecord } from "../analysis/fit.ts";
+import { buildModel } from "../compiler/model/build.ts";
+import type { Model } from "../compiler/model/model.ts";
+import { refuse, suggest } from "../core/problem.ts";
+import { prepareTable } from "../data/prepare.ts";
+import { readTable } from "../data/read-table.ts";
+import type { FamilyDefinition } from "../grammar/read-family.ts";
+import { readSpec } from "../grammar/read-spec.ts";
+import type { Located, ModelSpec, SamplerSettings, Spec } from "../grammar/spec.ts";
+import { readBytes, readSource } from "./files.ts";
+
+export interface ModelDefinition {
+  readonly formula: string;
+  readonly family?: string;
+  readonly method?: "hmc";
+  readonly priors?: Readonly<Record<string, string>>;
+  readonly sampler?: SamplerSettings;
+}
+
+/** A spec as a plain object, with the same keys as the file. Its paths start from the working folder. */
+export interface SpecDefinition {
+  readonly title?: string;
+  readonly data: string;
+  readonly filter?: string;
+  readonly derive?: Readonly<Record<string, string>>;
+  readonly seed?: number;
+  readonly families?: Readonly<Record<string, FamilyDefinition | string>>;
+  readonly models: Readonly<Record<string, ModelDefinition>>;
+}
+
+/** The path of a spec's file, or the spec itself. */
+export type SpecInput = string | SpecDefinition;
+
+export interface CheckOptions {
+  /** A table to use in place of the spec's, relative to the working folder. */
+  readonly data?: string;
+  /** The one model to use. */
+  readonly model?: string;
+}
+
+export interface CheckedSpec {
+  readonly spec: Spec;
+  readonly data: Omit<DataRecord, "sha256">;
+  /** The models asked for, each with its entry in the spec. */
+  readonly models: readonly { readonly entry: ModelSpec; readonly model: Model }[];
+}
+
+export function loadSpec(input: SpecInput, options: CheckOptions): { checked: CheckedSpec; tableBytes: Uint8Array } {
+  const isFile = typeof input === "string";
+  // JSON is YAML, so an object takes the route of a file, and its messages have a text to mark.
+  const source = isFile ? readSource(input, "spec") : { name: "spec", text: JSON.stringify(input, null, 2) ?? "" };
+  const pathOf = ({ value }: Located<string>) => (isFile && !isAbsolute(value) ? join(dirname(input), value) : value);
+  const spec = readSpec(source, (typed) => readSource(pathOf(typed), "family", typed.span));
+  const entries = chooseModels(spec, options.model);
+
+  const tablePath = options.data ?? pathOf(spec.data);
+  const tableBytes = readBytes(tablePath, "table", options.data === undefined ? spec.data.span : undefined);
+  const wholeTable = readTable(tablePath, tableBytes);
+  const { table, notes } = prepareTable(spec, wholeTable);
+
+  const models = entries.map((entry) => {
+    const model = buildModel(entry, table, spec.families);
+    return { entry, model: { ...model, notes: [...new Set([...notes, ...model.notes])] } };
+  });
+  const data = { file: basename(tablePath), rowsInFile: wholeTable.rowCount, rowsAfterFilter: table.rowCount };
+  return { checked: { spec, data, models }, tableBytes };
+}
+
+/** Reads the spec and its table and builds the models, without fitting them. */
+export async function checkSpec(input: SpecInput, options: CheckOptions = {}): Promise<CheckedSpec> {
+  return loadSpec(input, options).checked;
+}
+
+function chooseModels({ models, source }: Spec, wanted: string | undefined): readonly ModelSpec[] {
+  if (wanted === undefined) return models;
+  const names = models.map(({ name }) => name.value);
+  if (!names.includes(wanted)) {
+    refuse({ file: source.name }, `The spec has no model "${wanted}".`, suggest(wanted, names, "models"));
+  }
+  return [models[names.indexOf(wanted)]];
+}

@@ -1,0 +1,4 @@
+// The version that results and reports record.
+import { version } from "../package.json";
+
+export const VERSION: string = version;
