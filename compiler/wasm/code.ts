@@ -77,7 +77,7 @@ export interface WasmFunction {
 /** Functions call each other by position. They share one imported memory, `env.memory`. */
 export interface WasmModule {
   readonly functions: readonly WasmFunction[];
-  readonly memory: { readonly pages: number; readonly isShared: boolean };
+  readonly memory: { readonly pages: number; readonly mostPages: number; readonly isShared: boolean };
 }
 
 export const PAGE_BYTES = 65536;

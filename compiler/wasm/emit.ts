@@ -147,7 +147,7 @@ export function emitWasm(kernels: Kernels, threads: number): WasmKernels {
   const pages = Math.ceil((firstSpace + threads * spaceBytes) / PAGE_BYTES);
   const data = kernels.data.map(({ buffer, values }) => ({ address: buffer.offset * NUMBER_BYTES, values }));
   return {
-    module: { functions: writer.functions, memory: { pages, isShared: true } },
+    module: { functions: writer.functions, memory: { pages, mostPages: pages, isShared: true } },
     segments: [...data, ...writer.layout.segments],
     spaces: Array.from({ length: threads }, (_, thread) => firstSpace + thread * spaceBytes),
   };

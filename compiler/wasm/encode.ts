@@ -57,7 +57,7 @@ function functionBody({ locals, body }: WasmFunction): number[] {
 }
 
 export function encode({ functions, memory }: WasmModule): Uint8Array<ArrayBuffer> {
-  const limits = unsigned(unsigned([memory.isShared ? 3 : 1], memory.pages), memory.pages);
+  const limits = unsigned(unsigned([memory.isShared ? 3 : 1], memory.pages), memory.mostPages);
   const signatures = functions.map(({ params, result }) => [0x60, ...types(params), ...types(result ? [result] : [])]);
   const exported = functions.flatMap(({ name, isExported }, at) =>
     isExported ? [unsigned([...text(name), 0], at)] : [],

@@ -21,6 +21,6 @@ export function printModule({ functions, memory }: WasmModule): string {
     ...body.map((code) => `    ${printCode(code, "    ", functions)}`),
     "  )",
   ]);
-  const limits = `${memory.pages} ${memory.pages}${memory.isShared ? " shared" : ""}`;
+  const limits = `${memory.pages} ${memory.mostPages}${memory.isShared ? " shared" : ""}`;
   return ["(module", `  (import "env" "memory" (memory ${limits}))`, ...lines, ")"].join("\n");
 }

@@ -1,0 +1,125 @@
+// Samples a posterior until its draws can be trusted: it draws more, or adapts again and restarts, within a budget.
+import type { SamplingRecord } from "../analysis/fit.ts";
+import { BULK_ESS_FAILURE, DIVERGENT_SHARE_FAILURE, RHAT_FAILURE, RHAT_WARNING } from "../analysis/verdict.ts";
+import type { PosteriorShape } from "../compiler/density/posterior.ts";
+import { Random } from "../core/random.ts";
+import { withCommas } from "../grammar/limits.ts";
+import type { SamplerSettings } from "../grammar/spec.ts";
+import type { CpuModule } from "../runtime/backends/cpu.ts";
+import type { CpuTarget } from "../runtime/backends/cpu-target.ts";
+import { curvatureMetric } from "../runtime/sampler/curvature.ts";
+import { findReference, moveToAverage } from "../runtime/sampler/reference.ts";
+import { ATTEMPTS } from "../runtime/sampler/repair.ts";
+import { type Crew, MOST_NUMBERS_KEPT, type Run, runChains } from "./chains.ts";
+import { STREAMS } from "./streams.ts";
+
+export const USUAL_DRAWS = 1000;
+const WANTED_ESS = 800;
+const MOST_LENGTHENING = 5;
+/** Past this many gradients per draw, smaller steps would mostly meet the limit on a trajectory's length. */
+const MOST_STEPS_FOR_REPAIR = 300;
+
+export interface Subject {
+  readonly shape: PosteriorShape;
+  readonly compiled: CpuModule;
+  /** This thread's own. */
+  readonly target: CpuTarget;
+  readonly settings: SamplerSettings;
+  readonly seed: number;
+}
+
+interface Health {
+  readonly draws: number;
+  readonly divergences: number;
+  readonly ess: number;
+  readonly rhat: number;
+}
+
+const totalOf = ({ chains }: Run, key: "divergences" | "gradients" | "gradientsSampling"): number =>
+  chains.reduce((sum, chain) => sum + chain[key], 0);
+
+function healthOf(run: Run, { heldConstant }: PosteriorShape): Health {
+  let [ess, rhat] = [Infinity, 0];
+  for (const [name, summary] of run.summaries) {
+    if (heldConstant.has(name)) continue;
+    ess = Math.min(ess, summary.ess_bulk || 0);
+    rhat = Math.max(rhat, summary.rhat || Infinity);
+  }
+  return { draws: run.draws.chains * run.draws.perChain, divergences: totalOf(run, "divergences"), ess, rhat };
+}
+
+/** How far a run is from failing its checks, where 1 is the edge. */
+const shortfallOf = ({ draws, divergences, ess, rhat }: Health): number =>
+  Math.max(divergences / draws / DIVERGENT_SHARE_FAILURE, BULK_ESS_FAILURE / ess, (rhat - 1) / (RHAT_FAILURE - 1));
+
+/** What a fresh start might cure and a longer run would not. */
+function faultOf({ draws, divergences, ess }: Health): string | undefined {
+  if (divergences > 0) return `${withCommas(divergences)} of ${withCommas(draws)} draws diverged`;
+  const isSlow = ess / draws < WANTED_ESS / (4 * USUAL_DRAWS * MOST_LENGTHENING) && draws >= BULK_ESS_FAILURE;
+  return isSlow ? `The chains mixed slowly, with a smallest bulk ESS of ${Math.floor(ess)}` : undefined;
+}
+
+/** Nothing, if the density is not finite where the search starts. */
+export async function samplePosterior(
+  crew: Crew,
+  subject: Subject,
+): Promise<{ run: Run; record: SamplingRecord } | undefined> {
+  const { shape, compiled, target, settings, seed } = subject;
+  const firstLength = settings.draws ?? USUAL_DRAWS;
+  const room = Math.floor(MOST_NUMBERS_KEPT / (crew.chains * crew.names.length));
+  const longest = settings.draws ?? Math.min(MOST_LENGTHENING * USUAL_DRAWS, room);
+  let axes = findReference(target, shape.startingReference, shape.scalars);
+  if (!axes) return undefined;
+
+  const repairs: string[] = [];
+  let gradients = 0;
+  let best: { run: Run; warmup: number; attempt: number; shortfall: number } | undefined;
+  for (let attempt = 0; ; attempt++) {
+    const tuning = { ...ATTEMPTS[attempt], warmup: settings.warmup ?? ATTEMPTS[attempt].warmup };
+    const metric = curvatureMetric(target, shape.scalars, axes, new Random(seed, STREAMS.metric, attempt));
+    const course = { compiled, metric, tuning, seed, attempt };
+    let run = await runChains(crew, course, firstLength);
+    let health = healthOf(run, shape);
+    const mayRepair =
+      attempt + 1 < ATTEMPTS.length && totalOf(run, "gradientsSampling") < MOST_STEPS_FOR_REPAIR * health.draws;
+    const repairable = (): string | undefined => (mayRepair ? faultOf(health) : undefined);
+
+    while (!repairable() && run.draws.perChain < longest && (health.ess < WANTED_ESS || health.rhat > RHAT_WARNING)) {
+      const growth = Math.max(1.25, (1.15 * WANTED_ESS) / health.ess);
+      run = await runChains(crew, course, Math.min(longest, 50 * Math.ceil((growth * run.draws.perChain) / 50)), run);
+      health = healthOf(run, shape);
+    }
+    gradients += totalOf(run, "gradients");
+    const fault = repairable();
+    // A run with no fault always wins, so a lucky earlier run with a divergence is never preferred to it.
+    const shortfall = Math.max(shortfallOf(health), faultOf(health) ? 1 : 0);
+    if (!best || shortfall <= best.shortfall) best = { run, warmup: tuning.warmup, attempt, shortfall };
+
+    if (!fault) {
+      if (best.attempt < attempt)
+        repairs.push(`That did no better, so the draws kept are those of run ${best.attempt + 1}.`);
+      break;
+    }
+    repairs.push(`${fault}, so the sampler ${ATTEMPTS[attempt + 1].action}.`);
+    moveToAverage(
+      target,
+      run.chains.flatMap(({ positions }) => positions),
+    );
+    axes = undefined;
+  }
+
+  const { run, warmup } = best;
+  if (run.draws.perChain > firstLength) {
+    repairs.push(
+      `The chains ran on to ${withCommas(run.draws.perChain)} draws each, toward a bulk ESS of ${WANTED_ESS} and an R-hat of ${RHAT_WARNING}.`,
+    );
+  }
+  const chains = run.chains.map(({ stepSize, divergences, maxDepthHits, ebfmi }) => ({
+    stepSize,
+    divergences,
+    maxDepthHits,
+    ebfmi,
+  }));
+  const gradientsSampling = totalOf(run, "gradientsSampling");
+  return { run, record: { chains, warmup, gradients: gradients + target.evaluations, gradientsSampling, repairs } };
+}

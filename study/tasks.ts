@@ -1,0 +1,162 @@
+// The work that worker threads do. Draws and counters are in shared memory.
+import { ebfmi } from "../analysis/energy.ts";
+import type { ChainRecord, Draws, Summary } from "../analysis/fit.ts";
+import { drawsByName } from "../analysis/named-draws.ts";
+import { Psis } from "../analysis/psis.ts";
+import { type Pointwise, RowEvaluator } from "../analysis/row-evaluator.ts";
+import { Summariser } from "../analysis/summarise.ts";
+import { Random } from "../core/random.ts";
+import type { CpuModule } from "../runtime/backends/cpu.ts";
+import { CpuTarget } from "../runtime/backends/cpu-target.ts";
+import { type Relay, relayedTarget } from "../runtime/backends/gpu-relay.ts";
+import { Chain, type Tuning } from "../runtime/sampler/chain.ts";
+import type { Metric } from "../runtime/sampler/metric.ts";
+import { STREAMS } from "./streams.ts";
+
+/** Counts the units of work that have been claimed or done. */
+export type Counter = Int32Array;
+
+export interface SampleJob {
+  readonly compiled: CpuModule;
+  readonly thread: number;
+  /** Where gradients come from, if not from this thread. */
+  readonly relay?: Relay;
+  readonly metric: Metric;
+  readonly tuning: Tuning;
+  readonly seed: number;
+  readonly attempt: number;
+  readonly chains: readonly number[];
+  readonly draws: Draws;
+  /** The first draw of each chain to make. Past 0, the chains go on from where this thread left them. */
+  readonly from: number;
+  readonly iterations: Counter;
+}
+
+export interface ChainResult extends ChainRecord {
+  readonly gradients: number;
+  readonly gradientsSampling: number;
+  /** A few positions, spread over the draws just made. */
+  readonly positions: readonly Float64Array[];
+}
+
+interface RunningChain {
+  readonly chain: Chain;
+  readonly energies: number[];
+  divergences: number;
+  maxDepthHits: number;
+  gradientsSampling: number;
+}
+
+const POSITIONS_KEPT = 16;
+/** Draws are stored by parameter, so they are written this many at a time, which fills a cache line. */
+const DRAWS_PER_WRITE = 8;
+const ROWS_PER_CLAIM = 32;
+
+const running = new Map<number, RunningChain>();
+
+function startChain(job: SampleJob, target: CpuTarget, number: number): RunningChain {
+  const random = new Random(job.seed, STREAMS.chain, job.attempt, number);
+  const chain = new Chain(job.relay ? relayedTarget(job.relay, number) : target, job.metric, random);
+  chain.warmUp(job.tuning, () => Atomics.add(job.iterations, 0, 1));
+  const started = { chain, energies: [], divergences: 0, maxDepthHits: 0, gradientsSampling: 0 };
+  running.set(number, started);
+  return started;
+}
+
+function writeDraws(
+  { names, chains, perChain, values }: Draws,
+  first: number,
+  batch: Float64Array,
+  count: number,
+): void {
+  for (let parameter = 0; parameter < names.length; parameter++) {
+    const start = parameter * chains * perChain + first;
+    for (let draw = 0; draw < count; draw++) values[start + draw] = batch[draw * names.length + parameter];
+  }
+}
+
+function sampleChain(job: SampleJob, target: CpuTarget, number: number): ChainResult {
+  const { draws, from } = job;
+  const state = from === 0 ? startChain(job, target, number) : (running.get(number) as RunningChain);
+  const { chain, energies } = state;
+  const positions: Float64Array[] = [];
+  const spacing = Math.ceil((draws.perChain - from) / POSITIONS_KEPT);
+  const batch = new Float64Array(DRAWS_PER_WRITE * draws.names.length);
+  for (let first = from; first < draws.perChain; first += DRAWS_PER_WRITE) {
+    const count = Math.min(DRAWS_PER_WRITE, draws.perChain - first);
+    for (let draw = 0; draw < count; draw++) {
+      const { energy, steps, isDivergent, isAtMostDepth } = chain.draw();
+      energies.push(energy);
+      state.gradientsSampling += steps;
+      if (isDivergent) state.divergences++;
+      if (isAtMostDepth) state.maxDepthHits++;
+      const { position } = chain;
+      if ((first + draw) % spacing === 0) positions.push(position.slice());
+      batch.set(target.reportAt(position), draw * draws.names.length);
+      Atomics.add(job.iterations, 0, 1);
+    }
+    writeDraws(draws, number * draws.perChain + first, batch, count);
+  }
+  const { divergences, maxDepthHits, gradientsSampling } = state;
+  const { stepSize, gradients } = chain;
+  return {
+    stepSize,
+    divergences,
+    maxDepthHits,
+    ebfmi: ebfmi(new Float64Array(energies)),
+    gradients,
+    gradientsSampling,
+    positions,
+  };
+}
+
+export interface LooJob {
+  readonly pointwise: Pointwise;
+  readonly draws: Draws;
+  /** The rows in the order in which to visit them. */
+  readonly order: Int32Array;
+  readonly claimed: Counter;
+  readonly results: Readonly<Record<"elpd" | "lpd" | "paretoK", Float64Array>>;
+}
+
+export const TASKS = {
+  sample(job: SampleJob): ChainResult[] {
+    if (job.from === 0) running.clear();
+    const target = new CpuTarget(job.compiled, job.thread);
+    return job.chains.map((number) => sampleChain(job, target, number));
+  },
+
+  /** Summarises whichever parameters this thread claims first. */
+  summarise({ draws, claimed }: { draws: Draws; claimed: Counter }): [number, Summary][] {
+    const summariser = new Summariser(draws.chains, draws.perChain);
+    const count = draws.chains * draws.perChain;
+    const summaries: [number, Summary][] = [];
+    for (let at = Atomics.add(claimed, 0, 1); at < draws.names.length; at = Atomics.add(claimed, 0, 1)) {
+      summaries.push([at, summariser.summarise(draws.values.subarray(at * count, (at + 1) * count))]);
+    }
+    return summaries;
+  },
+
+  loo({ pointwise, draws, order, claimed, results }: LooJob): void {
+    const evaluator = new RowEvaluator(pointwise, drawsByName(draws));
+    const psis = new Psis(draws.chains * draws.perChain);
+    for (let at = 0; at < order.length; ) {
+      at = Atomics.add(claimed, 0, ROWS_PER_CLAIM);
+      for (const row of order.subarray(at, at + ROWS_PER_CLAIM)) {
+        const { elpd, lpd, paretoK } = psis.row(evaluator.at(row));
+        results.elpd[row] = elpd;
+        results.lpd[row] = lpd;
+        results.paretoK[row] = paretoK;
+      }
+    }
+  },
+};
+
+export type Task = keyof typeof TASKS;
+export type JobOf<T extends Task> = Parameters<(typeof TASKS)[T]>[0];
+export type ResultOf<T extends Task> = ReturnType<(typeof TASKS)[T]>;
+export interface Request {
+  readonly task: Task;
+  readonly job: unknown;
+}
+export type Reply = { readonly result: unknown } | { readonly error: unknown };

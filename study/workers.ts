@@ -1,0 +1,75 @@
+// The worker threads of one run.
+import { createRequire } from "node:module";
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import type { JobOf, Reply, ResultOf, Task } from "./tasks.ts";
+
+/** The default number of chains, which is how many threads are worth starting before the spec has been read. */
+export const USUAL_CHAINS = 4;
+
+class Thread {
+  private readonly worker: Worker;
+  private readonly waiting: ((reply: Reply) => void)[] = [];
+  private fault: Reply | undefined;
+
+  constructor(script: string) {
+    // The host program's flags, such as a loader or --eval, are not for our script.
+    this.worker = new Worker(script, { execArgv: [] });
+    this.worker.on("message", (reply: Reply) => this.waiting.shift()?.(reply));
+    this.worker.on("error", (error) => this.fail(error));
+    this.worker.on("exit", () => this.fail(new Error("A worker thread stopped before its work was done")));
+  }
+
+  private fail(error: unknown): void {
+    this.fault ??= { error };
+    for (const settle of this.waiting.splice(0)) settle(this.fault);
+  }
+
+  async run(task: Task, job: unknown): Promise<unknown> {
+    const reply =
+      this.fault ??
+      (await new Promise<Reply>((settle) => {
+        this.worker.postMessage({ task, job });
+        this.waiting.push(settle);
+      }));
+    if ("error" in reply) throw reply.error;
+    return reply.result;
+  }
+
+  async close(): Promise<void> {
+    await this.worker.terminate();
+  }
+}
+
+export class Workers {
+  /** How many threads may usefully run at once. */
+  readonly cores: number;
+  private readonly script = createRequire(import.meta.url).resolve("#worker");
+  private readonly threads: Thread[] = [];
+
+  /** Starts the first threads at once, so that they load while the caller reads and compiles. */
+  constructor(cores = availableParallelism()) {
+    this.cores = cores;
+    this.grow(Math.min(cores, USUAL_CHAINS));
+  }
+
+  private grow(count: number): void {
+    while (this.threads.length < count) this.threads.push(new Thread(this.script));
+  }
+
+  /** The threads that have been started and have a core each. */
+  get ready(): number {
+    return Math.min(this.cores, this.threads.length);
+  }
+
+  /** Runs a task on each of the first `count` threads. */
+  onEach<T extends Task>(count: number, task: T, jobFor: (thread: number) => JobOf<T>): Promise<ResultOf<T>[]> {
+    this.grow(count);
+    const runs = this.threads.slice(0, count).map((thread, number) => thread.run(task, jobFor(number)));
+    return Promise.all(runs) as Promise<ResultOf<T>[]>;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.threads.map((thread) => thread.close()));
+  }
+}
