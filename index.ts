@@ -1,5 +1,26 @@
 // The public API, which is also all that the command uses.
 export type * from "./analysis/fit.ts";
-export { InputError, type Problem } from "./core/problem.ts";
-export { type FitOptions, fitSpec } from "./study/fit-spec.ts";
-export { type CheckedSpec, type CheckOptions, checkSpec } from "./study/load.ts";
+export type { Model } from "./compiler/model/model.ts";
+export { InputError, type Place, type Problem } from "./core/problem.ts";
+export type { FamilyDefinition } from "./grammar/read-family.ts";
+export type { SamplerSettings, Spec } from "./grammar/spec.ts";
+export { counted, formatCount, formatEstimate, formatSummary, listed } from "./report/format.ts";
+export { parameterGroups } from "./report/parameters.ts";
+export { dumpStage, STAGES, type Stage } from "./study/dump.ts";
+export type { Progress } from "./study/fit-model.ts";
+export { BACKENDS, type FitOptions, fitSpec } from "./study/fit-spec.ts";
+export { formatProblem } from "./study/format-problem.ts";
+export type {
+  CheckedModel,
+  CheckedSpec,
+  CheckOptions,
+  ModelDefinition,
+  SpecDefinition,
+  SpecInput,
+} from "./study/load.ts";
+export { checkSpec } from "./study/load.ts";
+export { type Outputs, type WriteOptions, writeStudy } from "./study/outputs.ts";
+export { printable } from "./study/printable.ts";
+export { type FitRecord, type ModelRecord, modelRecord, type Results } from "./study/results.ts";
+export { type RunOptions, runSpec } from "./study/run-spec.ts";
+export { VERSION } from "./study/version.ts";

@@ -1,8 +1,12 @@
-// Builds dist/: the library, the worker and the command. Each file is replaced atomically, so a run in progress is safe.
+// Builds dist/: the library with its types, the worker, and the command with its code cache.
+// Bundles are replaced atomically, so that a build never breaks a run in progress.
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { type BuildOptions, build } from "esbuild";
 import writeFileAtomic from "write-file-atomic";
+import { thirdPartyNotices } from "./notices.ts";
 import { generateSchema } from "./schema.ts";
 
 const ESM: BuildOptions = {
@@ -19,10 +23,9 @@ const COMMONJS: BuildOptions = {
   supported: { "dynamic-import": false },
 };
 
-async function bundle(entry: string, outfile: string, options: BuildOptions): Promise<void> {
-  const { outputFiles } = await build({
+async function bundle(entry: string, options: BuildOptions): Promise<{ code: string; inputs: string[] }> {
+  const { outputFiles, metafile } = await build({
     entryPoints: [entry],
-    outfile,
     bundle: true,
     platform: "node",
     target: "node20.19",
@@ -30,10 +33,34 @@ async function bundle(entry: string, outfile: string, options: BuildOptions): Pr
     external: ["webgpu"],
     ...options,
     write: false,
+    metafile: true,
   });
-  await writeFileAtomic(outfile, outputFiles[0].text);
+  return { code: outputFiles[0].text, inputs: Object.keys(metafile.inputs) };
 }
+
+/** Ends a bundle with the hash that ties its code cache to it. */
+const stamped = (code: string): string => `${code}// ${createHash("sha256").update(code).digest("hex")}`;
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 await Promise.all([mkdir("dist", { recursive: true }), generateSchema()]);
-await Promise.all([bundle("index.ts", "dist/index.js", ESM), bundle("study/worker.ts", "dist/worker.cjs", COMMONJS)]);
+const [library, worker, command, launcher, warmUp] = await Promise.all([
+  bundle("index.ts", ESM),
+  bundle("study/worker.ts", COMMONJS),
+  bundle("cli/main.ts", COMMONJS),
+  bundle("cli/launch.ts", { format: "cjs" }),
+  bundle("scripts/warm-up.ts", { format: "cjs", packages: "external" }),
+]);
+await Promise.all([
+  writeFileAtomic("dist/index.js", library.code),
+  writeFileAtomic("dist/worker.cjs", worker.code),
+  writeFileAtomic("dist/cli.cjs", stamped(command.code)),
+  writeFileAtomic("dist/tildefit.cjs", launcher.code, { mode: 0o755 }),
+  writeFileAtomic("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices([...worker.inputs, ...command.inputs])),
+]);
+execFileSync(process.execPath, ["-", "check", "specs/paper-panel.yaml", "--dump", "wasm"], {
+  input: warmUp.code,
+  stdio: ["pipe", "ignore", "inherit"],
+});
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "scripts/tsconfig.types.json"], {
+  stdio: "inherit",
+});

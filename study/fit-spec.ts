@@ -10,7 +10,7 @@ import { Workers } from "./workers.ts";
 
 /** Fixed, so that a rerun repeats. */
 const DEFAULT_SEED = 1;
-const BACKENDS = ["auto", "cpu", "gpu"] as const;
+export const BACKENDS = ["auto", "cpu", "gpu"] as const;
 
 export interface FitOptions extends CheckOptions {
   /** Replaces the spec's seed. */

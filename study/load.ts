@@ -40,11 +40,16 @@ export interface CheckOptions {
   readonly model?: string;
 }
 
+export interface CheckedModel {
+  /** The model's entry in the spec. */
+  readonly entry: ModelSpec;
+  readonly model: Model;
+}
+
 export interface CheckedSpec {
   readonly spec: Spec;
   readonly data: Omit<DataRecord, "sha256">;
-  /** The models asked for, each with its entry in the spec. */
-  readonly models: readonly { readonly entry: ModelSpec; readonly model: Model }[];
+  readonly models: readonly CheckedModel[];
 }
 
 export function loadSpec(input: SpecInput, options: CheckOptions): { checked: CheckedSpec; tableBytes: Uint8Array } {

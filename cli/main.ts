@@ -1,0 +1,99 @@
+// The command's arguments, and the exit status of each outcome.
+import { Command, CommanderError, Option } from "commander";
+import {
+  BACKENDS,
+  type CheckOptions,
+  checkSpec,
+  dumpStage,
+  formatProblem,
+  InputError,
+  type RunOptions,
+  runSpec,
+  STAGES,
+  type Stage,
+  VERSION,
+} from "../index.ts";
+import { describeSpec } from "./describe.ts";
+import { showProgress } from "./progress.ts";
+import { summariseRun } from "./summary.ts";
+import { printLines, surviveClosedStreams } from "./terminal.ts";
+
+const EXIT = { ourBug: 1, badInput: 2, failedFit: 3 } as const;
+
+/** Runs the command for the arguments after its name, and sets the process's exit status. */
+export async function main(args: readonly string[]): Promise<void> {
+  surviveClosedStreams((error) => {
+    printLines(process.stderr, [`error: Standard output cannot be written: ${error.message}`]);
+    process.exitCode = EXIT.badInput;
+  });
+  try {
+    await defineCommands().parseAsync(args, { from: "user" });
+  } catch (error) {
+    process.exitCode = await reportError(error);
+  }
+}
+
+function defineCommands(): Command {
+  const program = new Command("tildefit")
+    .description("Fits the statistical models of a YAML spec.")
+    .version(VERSION)
+    .exitOverride()
+    .configureOutput({ outputError: (text) => printLines(process.stderr, text.trimEnd().split("\n")) })
+    .showHelpAfterError("Add --help for the usage.");
+  const specCommand = (name: string, description: string): Command =>
+    program
+      .command(name)
+      .description(description)
+      .argument("<SPEC>", "the spec's YAML file")
+      .option("--data <FILE>", "a table to use in place of the spec's")
+      .option("--model <NAME>", "use only this model");
+
+  specCommand("run", "fit the models, and write results, draws and a report")
+    .option("--out <DIR>", "the output folder (default: out/NAME beside NAME.yaml)")
+    .addOption(new Option("--backend <NAME>", "where gradients are computed").choices(BACKENDS).default("auto"))
+    .option("--seed <N>", "the seed (default: the spec's, or 1)", (text) => (/^\d+$/.test(text) ? Number(text) : NaN))
+    .option("--no-report", "skip the report, LOO and the predictive check")
+    .action(run);
+  specCommand("check", "read the spec and the data, print equations and priors, and fit nothing")
+    .addOption(new Option("--dump <STAGE>", "print a stage of the compiler instead").choices(STAGES))
+    .action(check);
+  return program;
+}
+
+async function run(spec: string, options: RunOptions): Promise<void> {
+  const progress = showProgress(process.stderr);
+  const { study, outputs } = await runSpec(spec, {
+    ...options,
+    onChecked: (checked) => printLines(process.stdout, describeSpec(checked)),
+    onProgress: progress.update,
+  }).finally(progress.close);
+  printLines(process.stdout, summariseRun(study, outputs));
+
+  const failed = [...study.fits.filter(({ verdict }) => verdict.severity === "failure"), ...study.failures];
+  for (const { model } of failed) {
+    printLines(process.stderr, [`error: The fit of ${model.name} failed. Its verdict says why, and what to do.`]);
+    process.exitCode = EXIT.failedFit;
+  }
+}
+
+async function check(spec: string, { dump, ...options }: CheckOptions & { dump?: Stage }): Promise<void> {
+  const checked = await checkSpec(spec, options);
+  if (dump === undefined) return printLines(process.stdout, describeSpec(checked));
+  for (const one of checked.models) {
+    // One model's dump stands alone, so that it can be piped to another program.
+    const heading = checked.models.length > 1 ? [`== ${one.model.name} ==`] : [];
+    printLines(process.stdout, [...heading, ...dumpStage(one, dump).split("\n")]);
+  }
+}
+
+async function reportError(error: unknown): Promise<number> {
+  // Commander has printed its own message, or the help or the version.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.badInput;
+  if (error instanceof InputError) {
+    printLines(process.stderr, (await formatProblem(error.problem)).split("\n"));
+    return EXIT.badInput;
+  }
+  const trace = String(error instanceof Error ? error.stack : error).split("\n");
+  printLines(process.stderr, [`This is a bug in tildefit ${VERSION}. Please report it with your spec.`, ...trace]);
+  return EXIT.ourBug;
+}

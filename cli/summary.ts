@@ -1,0 +1,80 @@
+// A finished run as lines for the terminal: each model's table and verdict, then the files.
+import {
+  counted,
+  type FailedFit,
+  type Fit,
+  formatEstimate,
+  formatSummary,
+  type Outputs,
+  parameterGroups,
+  type Severity,
+  type Study,
+  type Summary,
+} from "../index.ts";
+
+const MOST_ROWS_PER_GROUP = 30;
+
+const COLUMNS: readonly (readonly [heading: string, key: keyof Summary])[] = [
+  ["Mean", "estimate"],
+  ["SD", "se"],
+  ["2.5%", "lower"],
+  ["97.5%", "upper"],
+  ["R-hat", "rhat"],
+  ["Bulk ESS", "ess_bulk"],
+  ["Tail ESS", "ess_tail"],
+];
+
+const VERDICTS: Record<Severity, string> = {
+  pass: "passed every check.",
+  warning: "passed, with warnings.",
+  failure: "FAILED. Do not rely on these estimates.",
+};
+
+export function summariseRun({ fits, failures, seed }: Study, { files, notes }: Outputs): string[] {
+  return [
+    ...fits.flatMap((fit) => summariseFit(fit, seed)),
+    ...failures.flatMap(summariseFailure),
+    "",
+    ...files.map((file) => `Wrote ${file}`),
+    ...notes,
+  ];
+}
+
+function summariseFit(fit: Fit, seed: number): string[] {
+  const { model, draws, backend, seconds, loo, verdict, sampling } = fit;
+  const size = `${counted(draws.chains, "chain")} of ${counted(draws.perChain, "draw")}`;
+  const shortfalls = verdict.checks.filter(({ severity }) => severity !== "pass");
+  return [
+    "",
+    `Fit of ${model.name}: ${size}, seed ${seed}, on the ${backend} in ${seconds.toFixed(1)} s`,
+    ...parameterTable(fit),
+    ...(loo ? [`  elpd_loo: ${[loo.elpd, loo.elpdSe].map((x) => formatEstimate(x, loo.elpdSe)).join(", SE ")}`] : []),
+    ...sampling.repairs.map((repair) => `  Sampler: ${repair}`),
+    `  Verdict: ${VERDICTS[verdict.severity]}`,
+    ...shortfalls.flatMap(({ name, severity, finding, advice }) => [
+      `    ${name} (${severity}): ${finding}`,
+      ...(advice ? [`      ${advice}`] : []),
+    ]),
+  ];
+}
+
+function summariseFailure({ model, finding, advice }: FailedFit): string[] {
+  return ["", `Fit of ${model.name}: no draws`, `  Verdict: FAILED. ${finding}`, `    ${advice}`];
+}
+
+function parameterTable({ model, summaries }: Fit): string[] {
+  const shown = parameterGroups(model).flatMap(({ rows }) => rows.slice(0, MOST_ROWS_PER_GROUP));
+  const rows = shown.flatMap(({ name }) => {
+    const summary = summaries.get(name);
+    const figures = summary && formatSummary(summary);
+    return figures ? [[name, ...COLUMNS.map(([, key]) => figures[key])]] : [];
+  });
+  const table = [["", ...COLUMNS.map(([heading]) => heading)], ...rows];
+  const widths = table[0].map((_, column) => Math.max(...table.map((row) => row[column].length)));
+  const pad = (cell: string, column: number) => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]));
+  const others = summaries.size - rows.length;
+  return [
+    ...table.map((row) => `  ${row.map(pad).join("  ")}`),
+    ...(others > 0 ? [`  and ${counted(others, "other parameter")} in results.json`] : []),
+  ];
+}

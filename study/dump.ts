@@ -1,0 +1,42 @@
+// Each stage of the compiler as text.
+import { compile } from "../compiler/compile.ts";
+import { printProgram } from "../compiler/graph/print.ts";
+import { printKernels } from "../compiler/kernel/print.ts";
+import type { Model } from "../compiler/model/model.ts";
+import { emitWasm } from "../compiler/wasm/emit.ts";
+import { printModule } from "../compiler/wasm/print.ts";
+import { emitWgsl } from "../compiler/wgsl/emit.ts";
+import { printExpression, printFormula } from "../grammar/print.ts";
+import type { CheckedModel } from "./load.ts";
+
+export const STAGES = ["formula", "model", "graph", "simplified", "gradient", "kernels", "wasm", "wgsl"] as const;
+export type Stage = (typeof STAGES)[number];
+
+const LONGEST_LIST_SHOWN = 12;
+
+const PRINTERS: Record<Stage, (checked: CheckedModel) => string> = {
+  formula: ({ entry }) =>
+    printFormula(entry.formula) + (entry.family ? `\nfamily: ${printExpression(entry.family)}` : ""),
+  model: ({ model }) => printModel(model),
+  graph: ({ model }) => printProgram(compile(model).posterior.density),
+  simplified: ({ model }) => printProgram(compile(model).simplified),
+  gradient: ({ model }) => printProgram(compile(model).gradient),
+  kernels: ({ model }) => printKernels(compile(model).kernels),
+  wasm: ({ model }) => printModule(emitWasm(compile(model).kernels, 1).module),
+  wgsl: ({ model }) => emitWgsl(compile(model).kernels, "gradient").source,
+};
+
+export const dumpStage = (checked: CheckedModel, stage: Stage): string => PRINTERS[stage](checked);
+
+/** JSON, with the family by its name, and what has an entry for each row or level by its length. */
+function printModel(model: Model): string {
+  const abridge = (_key: string, value: unknown): unknown => {
+    if (value instanceof Float64Array || value instanceof Int32Array) return `${value.length} numbers`;
+    if (value instanceof Map) return Object.fromEntries(value);
+    if (typeof value === "number" && !Number.isFinite(value)) return String(value);
+    const isLong = Array.isArray(value) && value.length > LONGEST_LIST_SHOWN && typeof value[0] === "string";
+    return isLong ? [value[0], `${value.length - 2} more`, value.at(-1)] : value;
+  };
+  const rows = { ...model.rows, dropped: model.rows.dropped.length };
+  return JSON.stringify({ ...model, family: model.family.name.value, rows }, abridge, 2);
+}

@@ -1,0 +1,103 @@
+// A study as the plain data of results.json. It holds no clock time, so that a rerun gives the same bytes.
+import { basename } from "node:path";
+import type { BackendName, DataRecord, Fit, Study, Summary, Verdict } from "../analysis/fit.ts";
+import { describeModel, type Equation, equationText } from "../compiler/model/describe.ts";
+import type { DroppedRow, Model, Rows } from "../compiler/model/model.ts";
+
+export const RESULTS_FORMAT = 1;
+export const PROGRAM = "tildefit";
+
+interface EquationRecord {
+  readonly text: string;
+  readonly note?: string;
+}
+
+export interface ModelRecord {
+  readonly formula: string;
+  readonly family: string;
+  readonly method: "hmc";
+  readonly equations: readonly EquationRecord[];
+  readonly priors: readonly EquationRecord[];
+  readonly rows: { readonly used: number; readonly unit: Rows["unit"]; readonly dropped: readonly DroppedRow[] };
+  readonly notes: readonly string[];
+}
+
+export interface FitRecord extends ModelRecord {
+  readonly backend: BackendName;
+  readonly sampler: { readonly chains: number; readonly draws: number; readonly warmup: number };
+  readonly stats: {
+    readonly n: number;
+    readonly divergences: number;
+    readonly gradients: number;
+    readonly gradients_sampling: number;
+    readonly elpd_loo?: number;
+    readonly se_elpd_loo?: number;
+    readonly p_loo?: number;
+  };
+  readonly verdict: Verdict;
+  readonly repairs: readonly string[];
+  readonly parameters: Readonly<Record<string, Summary>>;
+}
+
+/** In the file, a number that is NaN or infinite is null. */
+export interface Results {
+  readonly format: typeof RESULTS_FORMAT;
+  readonly program: typeof PROGRAM;
+  readonly version: string;
+  readonly spec: { readonly file: string; readonly title?: string };
+  readonly seed: number;
+  readonly data: Pick<DataRecord, "file" | "sha256"> & { readonly rows: number; readonly rows_after_filter: number };
+  /** The size in bytes of each other file of this run, by its path in the folder. */
+  readonly files: Readonly<Record<string, number>>;
+  readonly models: Readonly<Record<string, FitRecord>>;
+  /** The models that gave no draws. */
+  readonly failed_models: Readonly<Record<string, ModelRecord & { readonly finding: string; readonly advice: string }>>;
+}
+
+export function resultsOf({ spec, version, seed, data, fits, failures }: Study, files: Results["files"]): Results {
+  return {
+    format: RESULTS_FORMAT,
+    program: PROGRAM,
+    version,
+    spec: { file: basename(spec.source.name), title: spec.title },
+    seed,
+    data: { file: data.file, sha256: data.sha256, rows: data.rowsInFile, rows_after_filter: data.rowsAfterFilter },
+    files,
+    models: Object.fromEntries(fits.map((fit) => [fit.model.name, fitRecord(fit)])),
+    failed_models: Object.fromEntries(
+      failures.map(({ model, finding, advice }) => [model.name, { ...modelRecord(model), finding, advice }]),
+    ),
+  };
+}
+
+export function modelRecord(model: Model): ModelRecord {
+  const description = describeModel(model);
+  const record = (equation: Equation): EquationRecord => ({ text: equationText(equation), note: equation.note });
+  return {
+    formula: model.formula,
+    family: model.family.name.value,
+    method: "hmc",
+    equations: description.model.map(record),
+    priors: description.priors.map(record),
+    rows: { used: model.rows.count, unit: model.rows.unit, dropped: model.rows.dropped },
+    notes: model.notes,
+  };
+}
+
+function fitRecord({ model, backend, draws, sampling, loo, verdict, summaries }: Fit): FitRecord {
+  return {
+    ...modelRecord(model),
+    backend,
+    sampler: { chains: draws.chains, draws: draws.perChain, warmup: sampling.warmup },
+    stats: {
+      n: model.rows.count,
+      divergences: sampling.chains.reduce((sum, chain) => sum + chain.divergences, 0),
+      gradients: sampling.gradients,
+      gradients_sampling: sampling.gradientsSampling,
+      ...(loo && { elpd_loo: loo.elpd, se_elpd_loo: loo.elpdSe, p_loo: loo.effectiveParameters }),
+    },
+    verdict,
+    repairs: sampling.repairs,
+    parameters: Object.fromEntries(summaries),
+  };
+}
