@@ -10,6 +10,8 @@ export interface LevelEffects {
   readonly population?: number;
   /** In the order of the grouping's levels. */
   readonly levels: readonly Interval[];
+  /** Set when the sums are so much less certain than the deviations that they hide how the levels differ. */
+  readonly deviations?: readonly Interval[];
 }
 
 /** All that varies by one grouping in one predictor, with the data behind each level. */
@@ -20,6 +22,8 @@ export interface GroupEffects {
   readonly rowCounts: Int32Array;
   readonly responseTotals: Float64Array;
 }
+
+const SWAMPED_WIDTH_RATIO = 1.5;
 
 export function groupEffects(fit: Fit): GroupEffects[] {
   return fit.model.predictors.flatMap((predictor) => {
@@ -38,18 +42,22 @@ export function groupEffects(fit: Fit): GroupEffects[] {
 function levelEffects(fit: Fit, predictor: Predictor, { label, levelNames }: VaryingEffect): LevelEffects {
   const slope = predictor.slopes.find((candidate) => candidate.label === label);
   const parameter = slope?.coefficient ?? (label === "Intercept" ? predictor.intercept : undefined);
-  const drawsOf = drawsByName(fit.draws);
-  if (!parameter) return { label, levels: levelNames.map((name) => intervalOf(drawsOf(name))) };
+  const deviations = levelNames
+    .map((name) => summaryOf(fit, name))
+    .map(({ estimate, lower, upper }) => ({ mean: estimate, lower, upper }));
+  if (!parameter) return { label, levels: deviations };
 
   // The two are correlated, usually negatively, so adding their intervals would overstate the uncertainty.
+  const drawsOf = drawsByName(fit.draws);
   const population = drawsOf(parameter.name);
   const sums = new Float64Array(population.length);
-  return {
-    label,
-    population: summaryOf(fit, parameter.name).estimate,
-    levels: levelNames.map((name) => intervalOf(addInto(sums, population, drawsOf(name)))),
-  };
+  const levels = levelNames.map((name) => intervalOf(addInto(sums, population, drawsOf(name))));
+  const isSwamped = totalWidth(levels) > SWAMPED_WIDTH_RATIO * totalWidth(deviations);
+  return { label, population: summaryOf(fit, parameter.name).estimate, levels, ...(isSwamped && { deviations }) };
 }
+
+const totalWidth = (intervals: readonly Interval[]): number =>
+  intervals.reduce((sum, { lower, upper }) => sum + upper - lower, 0);
 
 function addInto(sums: Float64Array, first: Float64Array, second: Float64Array): Float64Array {
   for (let draw = 0; draw < sums.length; draw++) sums[draw] = first[draw] + second[draw];

@@ -17,6 +17,9 @@ export interface PredictiveStatistic {
   readonly miss?: "high" | "low";
 }
 
+/** Rounding alone can make this share of a continuous response exactly 0. */
+const CHANCE_SHARE_OF_ZEROS = 0.01;
+
 export const isDiscrete = (support: Support): boolean => support === "count" || support === "binary";
 
 /** The observed response on the rows that were simulated. */
@@ -31,7 +34,7 @@ export function predictiveStatistics(
 ): PredictiveStatistic[] {
   const actual = statisticsOf(observed);
   const replicated = simulated.map(statisticsOf);
-  return informativeStatistics(support, actual.zeros > 0).map((name) => {
+  return informativeStatistics(support, actual.zeros > CHANCE_SHARE_OF_ZEROS).map((name) => {
     const values = Float64Array.from(replicated, (statistics) => statistics[name]);
     const interval = intervalOf(values);
     const value = actual[name];
@@ -41,7 +44,8 @@ export function predictiveStatistics(
       simulated: interval,
       shareAbove:
         values.reduce((sum, other) => sum + (other === value ? 0.5 : Number(other > value)), 0) / values.length,
-      miss: value < interval.lower ? "high" : value > interval.upper ? "low" : undefined,
+      // Simulations that overflowed give NaN, which must not count as a match.
+      miss: value > interval.upper ? "low" : value >= interval.lower ? undefined : "high",
     };
   });
 }

@@ -32,7 +32,7 @@ summary{cursor:pointer;color:${BLUE};font-size:.9rem}
 .banner{max-width:none;margin:1rem 0;padding:.7rem 1rem;border-left:4px solid var(--tone);background:var(--wash)}
 .banner strong{color:var(--tone)}
 .checks{margin:.5rem 0;padding:0;list-style:none;font-size:.93rem}
-.checks li{display:grid;grid-template-columns:5rem 7rem minmax(0,1fr);gap:.1rem .8rem;align-items:baseline;
+.checks li{display:grid;grid-template-columns:5rem 8rem minmax(0,1fr);gap:.1rem .8rem;align-items:baseline;
   justify-items:start;max-width:none;padding:.35rem 0;border-bottom:1px solid ${GRID};break-inside:avoid}
 .checks p{margin:0}
 .checks b{font-weight:600}
@@ -60,7 +60,7 @@ details .table>figcaption::before{content:none}
 .panels{grid-template-columns:repeat(auto-fill,minmax(min(19rem,100%),1fr))}
 .wide{grid-template-columns:repeat(auto-fill,minmax(min(24rem,100%),1fr))}
 .beside{display:flex;flex-wrap:wrap;column-gap:2rem}
-.beside>*{flex:1 1 24rem}
+.beside>*{flex:1 1 27rem}
 .beside>.table{flex-basis:auto;min-width:min(24rem,100%);max-width:100%}
 .beside>.table>figcaption{contain:inline-size}
 svg{display:block;width:100%;max-width:33rem;height:auto;break-inside:avoid}
@@ -68,7 +68,7 @@ svg{display:block;width:100%;max-width:33rem;height:auto;break-inside:avoid}
 .scrolls{overflow-x:auto}
 table{border-collapse:collapse;border-block:1.5px solid ${INK};font-size:.9rem;font-variant-numeric:tabular-nums}
 th,td{padding:.28rem .7rem;text-align:right;white-space:nowrap;vertical-align:baseline}
-thead th{border-bottom:1px solid ${INK};font-weight:600;vertical-align:bottom}
+thead th{border-bottom:1px solid ${INK};font-weight:600;vertical-align:bottom;white-space:normal;overflow-wrap:normal}
 tr{break-inside:avoid}
 tr>:first-child,.text{text-align:left}
 tbody th{font-weight:400}

@@ -24,11 +24,12 @@ export interface Axis {
 const TICK_GAP = 12;
 const WIDEST_CATEGORY = 80;
 
-/** Values beyond the domain are drawn at its edge, so that no mark leaves its plot. */
+/** Values beyond the domain, and NaN, are drawn at its edge, so that no mark leaves its plot. */
 export function scaleOf(axis: Axis, from: number, to: number): Scale {
   return scalePow(axis.domain, [from, to])
     .exponent(axis.squareRoot ? 0.5 : 1)
-    .clamp(true);
+    .clamp(true)
+    .unknown(from);
 }
 
 /** The finite values' range with a little room, and some width even when they are all equal. */

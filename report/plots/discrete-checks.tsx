@@ -73,11 +73,16 @@ export function CountFrequencies({ response, bins }: { response: string; bins: r
 
 export function Calibration({ response, bins }: { response: string; bins: readonly CalibrationBin[] }): JSX.Element {
   const highest = 1.05 * highestOf(bins) || 1;
+  // On a square-root scale, the many sets with a rare event do not pile up in the corner.
+  const axis = (label: string): Axis => {
+    const shares: Axis = { label: `${label} (square-root scale)`, domain: [0, highest], squareRoot: true };
+    return { ...shares, ticks: squareRootTicks(shares) };
+  };
   return (
     <Plot
       title={`Calibration for ${response}`}
-      x={{ label: "Fitted probability of a 1", domain: [0, highest] }}
-      y={{ label: "Share of rows with a 1", domain: [0, highest] }}
+      x={axis("Fitted probability of a 1")}
+      y={axis("Share of ones")}
       width={WIDE_WIDTH}
       height={190}
       legend={LEGEND}

@@ -32,7 +32,8 @@ const ESTIMATES: readonly Column<Row>[] = [
 ];
 const RATIO: Column<Row> = { heading: "Ratio (95% interval)", cell: (row) => row.ratio };
 const DIAGNOSTICS: readonly Column<Row>[] = [
-  { heading: "R-hat", cell: (row) => flagged(row.rhat, row.summary.rhat > RHAT_WARNING) },
+  // The hyphen is one that cannot break.
+  { heading: "R\u2011hat", cell: (row) => flagged(row.rhat, row.summary.rhat > RHAT_WARNING) },
   { heading: "Bulk ESS", cell: (row) => flagged(row.ess_bulk, row.summary.ess_bulk < BULK_ESS_FAILURE) },
   { heading: "Tail ESS", cell: (row) => flagged(row.ess_tail, row.summary.ess_tail < TAIL_ESS_WARNING) },
   { heading: "MC error", cell: (row) => row.mcse_mean },

@@ -1,9 +1,9 @@
 // The two views of the draws themselves: posterior densities and traces.
 import { greatest, least } from "d3-array";
 import type { JSX } from "preact";
-import type { Fit } from "../../analysis/fit.ts";
+import type { Fit, Summary } from "../../analysis/fit.ts";
 import { drawsByName, summaryOf } from "../../analysis/named-draws.ts";
-import { formatCount, isConstant } from "../format.ts";
+import { formatCount } from "../format.ts";
 import { Figure } from "../layout.tsx";
 import { parameterGroups, type ShownParameter } from "../parameters.ts";
 import { PosteriorDensity } from "../plots/density.tsx";
@@ -12,12 +12,16 @@ import { Trace } from "../plots/trace.tsx";
 const MOST_DENSITIES = 24;
 const MOST_TRACES = 9;
 
-const ALL_CONSTANT = "The priors hold every parameter of the coefficient table constant, so there is nothing to draw.";
+const NOTHING_VARIES = "No parameter in the coefficient table varies over a finite range, so there is nothing to draw.";
+
+const hasSpread = ({ lower, upper }: Summary): boolean => upper > lower && Number.isFinite(upper - lower);
 
 /** Up to `most` parameters that vary. Groups take turns, so that a long factor cannot crowd out the SDs. */
-function selection(fit: Fit, most: number): { shown: ShownParameter[]; total: number } {
+function selection(fit: Fit, most: number, except: readonly string[] = []): { shown: ShownParameter[]; total: number } {
   const ranked = parameterGroups(fit.model).flatMap(({ rows }) =>
-    rows.filter(({ name }) => !isConstant(summaryOf(fit, name))).map((parameter, turn) => ({ parameter, turn })),
+    rows
+      .filter(({ name }) => hasSpread(summaryOf(fit, name)) && !except.includes(name))
+      .map((parameter, turn) => ({ parameter, turn })),
   );
   const chosen = new Set(ranked.toSorted((a, b) => a.turn - b.turn).slice(0, most));
   return { shown: ranked.filter((entry) => chosen.has(entry)).map(({ parameter }) => parameter), total: ranked.length };
@@ -25,7 +29,7 @@ function selection(fit: Fit, most: number): { shown: ShownParameter[]; total: nu
 
 export function Densities({ fit }: { fit: Fit }): JSX.Element {
   const { shown, total } = selection(fit, MOST_DENSITIES);
-  if (total === 0) return <p>{ALL_CONSTANT}</p>;
+  if (total === 0) return <p>{NOTHING_VARIES}</p>;
   const drawsOf = drawsByName(fit.draws);
   return (
     <Figure
@@ -51,7 +55,7 @@ export function Densities({ fit }: { fit: Fit }): JSX.Element {
 
 /** The worst among all parameters, the levels' deviations included, each with the reason for showing it. */
 function worstMixing(fit: Fit): Map<string, string> {
-  const varying = [...fit.summaries].filter(([, summary]) => !isConstant(summary));
+  const varying = [...fit.summaries].filter(([, summary]) => hasSpread(summary));
   const byRhat = greatest(varying, ([, { rhat }]) => rhat)?.[0];
   const byEss = least(varying, ([, { ess_bulk }]) => ess_bulk)?.[0];
   const reasons = new Map<string, string>();
@@ -62,8 +66,9 @@ function worstMixing(fit: Fit): Map<string, string> {
 
 export function Traces({ fit }: { fit: Fit }): JSX.Element {
   const worst = worstMixing(fit);
-  const names = new Set([...worst.keys(), ...selection(fit, MOST_TRACES).shown.map(({ name }) => name)]);
-  if (names.size === 0) return <p>{ALL_CONSTANT}</p>;
+  const others = selection(fit, MOST_TRACES - worst.size, [...worst.keys()]).shown;
+  const names = [...worst.keys(), ...others.map(({ name }) => name)];
+  if (names.length === 0) return <p>{NOTHING_VARIES}</p>;
   const drawsOf = drawsByName(fit.draws);
   return (
     <Figure
@@ -75,7 +80,7 @@ export function Traces({ fit }: { fit: Fit }): JSX.Element {
         </>
       }
     >
-      {[...names].slice(0, MOST_TRACES).map((name) => (
+      {names.map((name) => (
         <Trace
           title={worst.has(name) ? `${name} (${worst.get(name)})` : name}
           draws={drawsOf(name)}

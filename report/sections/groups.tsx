@@ -89,12 +89,25 @@ function plotOf({ group, order }: View, { label, population, levels }: LevelEffe
   };
 }
 
+function plotsOf(view: View): EffectProps[] {
+  return view.group.effects.flatMap((effect) => {
+    const plot = plotOf(view, effect);
+    if (!effect.deviations) return [plot];
+    return [
+      plot,
+      { ...plotOf(view, { label: effect.label, levels: effect.deviations }), title: `${plot.title}: deviations` },
+    ];
+  });
+}
+
 function whatIsPlotted({ group: { grouping, effects }, ranked }: View): string {
   const summed = effects.filter(({ population }) => population !== undefined).length;
   return sentences(
-    `The effects of each ${grouping.name}: the posterior mean and its 95% interval.`,
+    `The effects at each level of ${grouping.name}: the posterior mean and its 95% interval.`,
     summed > 0 && "An effect is the population value (orange line) plus the level's deviation, summed draw by draw.",
     summed < effects.length && "Where the model has no population value, the deviation stands alone.",
+    effects.some(({ deviations }) => deviations) &&
+      "The population value's uncertainty, which all levels share, hides how they differ, so the deviations are also shown alone.",
     "A dashed line marks 0.",
     ranked && `Levels are sorted by the first plot's effect; where intervals overlap, their order means little.`,
   );
@@ -109,10 +122,10 @@ function FewLevels({ view }: { view: View }): JSX.Element {
   return (
     <Figure
       wide
-      caption={`${whatIsPlotted(view)} Beside each level are its rows and its ${response.heading.toLowerCase()} of ${model.response.label}. Levels with little data are pulled toward the rest.`}
+      caption={`${whatIsPlotted(view)} Beside each level are its rows and its ${response.heading.toLowerCase()} ${model.response.label}. Levels with little data are pulled toward the rest.`}
     >
-      {group.effects.map((effect) => (
-        <LevelRows {...plotOf(view, effect)} columns={columns} />
+      {plotsOf(view).map((plot) => (
+        <LevelRows {...plot} columns={columns} />
       ))}
     </Figure>
   );
@@ -121,8 +134,8 @@ function FewLevels({ view }: { view: View }): JSX.Element {
 function ManyLevels({ view }: { view: View }): JSX.Element {
   const { model, group, order, ranked, response } = view;
   const levelLabel = ranked ? `${group.grouping.name}, ranked by ${group.effects[0].label}` : group.grouping.name;
-  const plots = group.effects.map((effect) => plotOf(view, effect));
-  const statistic = `${response.heading} of ${model.response.label}`;
+  const plots = plotsOf(view);
+  const statistic = `${response.heading} ${model.response.label}`;
   return (
     <Figure
       wide
@@ -165,7 +178,7 @@ function LevelTable({ view: { model, group, order, response } }: { view: View })
           { heading: grouping.name, cell: (level) => <span class="name">{grouping.levels[level]}</span> },
           { heading: "Rows", cell: (level) => formatCount(group.rowCounts[level]) },
           {
-            heading: `${response.heading} of ${model.response.label}`,
+            heading: `${response.heading} ${model.response.label}`,
             cell: (level) => response.format(response.values[level]),
           },
           ...effects.map(({ label, levels }) => ({

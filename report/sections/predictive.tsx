@@ -15,7 +15,7 @@ import { Figure, flagged, Table } from "../layout.tsx";
 import { DensityOverlay } from "../plots/density.tsx";
 import { Calibration, CountFrequencies } from "../plots/discrete-checks.tsx";
 
-const CURVES_DRAWN = 30;
+const CURVES_DRAWN = 25;
 
 const STATISTICS: Record<StatisticName, { heading: string; phrase: string; high: string; low: string }> = {
   zeros: { heading: "Share of zeros", phrase: "share of zeros", high: "too many zeros", low: "too few zeros" },

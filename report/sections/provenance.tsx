@@ -1,17 +1,15 @@
 // What it takes to get the same page again: the spec, the seed, the version and the data's hash.
 import type { JSX } from "preact";
-import type { BackendName, Study } from "../../analysis/fit.ts";
+import type { Study } from "../../analysis/fit.ts";
 import { counted } from "../format.ts";
 import { Facts } from "../layout.tsx";
-
-const BACKENDS: Record<BackendName, string> = { cpu: "cpu (WebAssembly)", gpu: "gpu (WebGPU)" };
 
 export function Provenance({ study: { spec, seed, version, data, fits } }: { study: Study }): JSX.Element {
   const runs = fits.map(({ model, backend, draws, sampling }) => (
     <div>
       {fits.length > 1 && `${model.name}: `}
       {counted(draws.chains, "chain")} of {counted(draws.perChain, "draw")} after{" "}
-      {counted(sampling.warmup, "warm-up iteration")}, on the back end {BACKENDS[backend]}
+      {counted(sampling.warmup, "warm-up iteration")}, with the {backend} back end
     </div>
   ));
   return (

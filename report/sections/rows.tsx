@@ -6,7 +6,7 @@ import type { Model, Rows } from "../../compiler/model/model.ts";
 import { counted, formatCount, listed } from "../format.ts";
 import { Message } from "../layout.tsx";
 
-const MOST_RUNS_IN_VIEW = 30;
+const MOST_RUNS_IN_VIEW = 80;
 const MOST_RUNS_LISTED = 2000;
 const MOST_PATTERNS_LISTED = 40;
 

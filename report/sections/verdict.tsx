@@ -6,6 +6,11 @@ import { Badge, Message } from "../layout.tsx";
 
 export const SEVERITY_WORDS: Record<Severity, string> = { pass: "Passed", warning: "Warning", failure: "Failed" };
 
+const WORST_FIRST: readonly Severity[] = ["failure", "warning", "pass"];
+
+const having = (fits: readonly Fit[], severity: Severity): Fit[] =>
+  fits.filter(({ verdict }) => verdict.severity === severity);
+
 export function Verdicts({ study }: { study: Study }): JSX.Element {
   return (
     <section id="verdict">
@@ -21,7 +26,7 @@ export function Verdicts({ study }: { study: Study }): JSX.Element {
           <Checks checks={[{ name: "Sampling", severity: "failure", finding, advice }]} />
         </>
       ))}
-      {study.fits.map((fit) => (
+      {WORST_FIRST.flatMap((severity) => having(study.fits, severity)).map((fit) => (
         <FitVerdict fit={fit} />
       ))}
     </section>
@@ -29,23 +34,22 @@ export function Verdicts({ study }: { study: Study }): JSX.Element {
 }
 
 function Overall({ study: { fits, failures } }: { study: Study }): JSX.Element {
-  const having = (severity: Severity): Fit[] => fits.filter(({ verdict }) => verdict.severity === severity);
   const named = (results: readonly Pick<Fit, "model">[]): string =>
     `${results.length > 1 ? "Models" : "Model"} ${listed(results.map(({ model }) => model.name))}`;
   const outcomes = [
     {
       severity: "failure",
-      results: [...failures, ...having("failure")],
+      results: [...failures, ...having(fits, "failure")],
       outcome: "failed.",
       action: "Report nothing from a failed fit. What to do is below.",
     },
     {
       severity: "warning",
-      results: having("warning"),
+      results: having(fits, "warning"),
       outcome: "converged, with warnings.",
       action: "Read them before you rely on the estimates.",
     },
-    { severity: "pass", results: having("pass"), outcome: "converged.", action: "Every check passed." },
+    { severity: "pass", results: having(fits, "pass"), outcome: "converged.", action: "Every check passed." },
   ];
   return (
     <>
