@@ -12,6 +12,9 @@ const PILOT_SIZE = 96;
 /** About a tenth of the pilot at each end: nearly always beyond the 2.5% tail, and still few values to sort. */
 const PILOT_RANK = 9;
 
+/** Reused between calls: an array per level would keep the garbage collector busy. */
+let tails = new Float64Array(0);
+
 /** The quantiles interpolate between order statistics, as R's default does. */
 export function intervalOf(values: Float64Array): Interval {
   const position = TAIL * (values.length - 1);
@@ -37,7 +40,7 @@ function bothTails(values: Float64Array, needed: number): Float64Array {
   pilot.sort();
   const low = pilot[PILOT_RANK];
   const high = pilot[PILOT_SIZE - 1 - PILOT_RANK];
-  const tails = new Float64Array(values.length);
+  if (tails.length < values.length) tails = new Float64Array(values.length);
   let lows = 0;
   let highs = 0;
   for (let i = 0; i < values.length; i++) {
