@@ -7,8 +7,9 @@ const primitives: Primitives<number> = {
   sub: (x, y) => x - y,
   mul: (x, y) => x * y,
   div: (x, y) => x / y,
-  min: Math.min,
-  max: Math.max,
+  // Callers that look an operation up by name pass three arguments, and Math.min would read the undefined one.
+  min: (x, y) => Math.min(x, y),
+  max: (x, y) => Math.max(x, y),
   neg: (x) => -x,
   abs: Math.abs,
   floor: Math.floor,
