@@ -1,6 +1,6 @@
 // Builds dist/: the library with its types, the worker, and the command with its code cache.
 // Bundles are replaced atomically, so that a build never breaks a run in progress.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
@@ -57,10 +57,8 @@ await Promise.all([
   writeFileAtomic("dist/tildefit.cjs", launcher.code, { mode: 0o755 }),
   writeFileAtomic("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices([...worker.inputs, ...command.inputs])),
 ]);
-execFileSync(process.execPath, ["-", "check", "specs/paper-panel.yaml", "--dump", "wasm"], {
-  input: warmUp.code,
-  stdio: ["pipe", "ignore", "inherit"],
-});
+// The command works without its cache, so a warm-up that fails is shown but does not stop the build.
+spawnSync(process.execPath, ["-"], { input: warmUp.code, stdio: ["pipe", "ignore", "inherit"], timeout: 60_000 });
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "scripts/tsconfig.types.json"], {
   stdio: "inherit",
 });

@@ -21,24 +21,32 @@ export interface EarlierRun {
 }
 
 /** Refuses a folder where `planned` cannot be written, or would replace a file of the user's. It changes nothing. */
-export function inspectFolder(folder: string, planned: readonly string[]): EarlierRun | undefined {
+export function checkFolder(folder: string, planned: readonly string[]): void {
   try {
-    for (const path of [folder, join(folder, DRAWS_FOLDER)]) probe(resolve(path));
-    const earlier = readEarlierRun(folder);
-    const inTheWay = [...planned, RESULTS_FILE].find(
-      (file) => statOf(join(folder, file)) && !earlier?.files.some((ours) => isSameFile(folder, ours, file)),
-    );
-    if (inTheWay) {
-      refuse(
-        undefined,
-        `${join(folder, inTheWay)} is in the way, and nothing shows that tildefit wrote it.`,
-        `Move it, or ${ANOTHER_FOLDER}.`,
-      );
+    // Only a real attempt tells: permissions say nothing of quotas, read-only mounts and Windows's access lists.
+    for (const path of new Set([resolve(folder), resolve(folder, DRAWS_FOLDER)].map(nearestExisting))) {
+      rmdirSync(mkdtempSync(join(path, ".tildefit-probe-")));
     }
-    return earlier;
+    claimFiles(folder, planned);
   } catch (error) {
     refuseToWrite(folder, error);
   }
+}
+
+/** Refuses to replace a file of the user's, and returns the run that the folder holds. */
+export function claimFiles(folder: string, planned: readonly string[]): EarlierRun | undefined {
+  const earlier = readEarlierRun(folder);
+  const inTheWay = [...planned, RESULTS_FILE].find(
+    (file) => statOf(join(folder, file)) && !earlier?.files.some((ours) => isSameFile(folder, ours, file)),
+  );
+  if (inTheWay) {
+    refuse(
+      undefined,
+      `${join(folder, inTheWay)} is in the way, and nothing shows that tildefit wrote it.`,
+      `Move it, or ${ANOTHER_FOLDER}.`,
+    );
+  }
+  return earlier;
 }
 
 export function refuseToWrite(folder: string, error: unknown): never {
@@ -55,11 +63,8 @@ const statOf = (path: string): Stats | undefined => lstatSync(path, { throwIfNoE
 const isSameFile = (folder: string, a: string, b: string): boolean =>
   a.toUpperCase() === b.toUpperCase() && statOf(join(folder, a))?.ino === statOf(join(folder, b))?.ino;
 
-/** Only a real attempt tells: permissions say nothing of quotas, read-only mounts and Windows's access lists. */
-function probe(path: string): void {
-  if (!statOf(path) && dirname(path) !== path) probe(dirname(path));
-  else rmdirSync(mkdtempSync(join(path, ".tildefit-probe-")));
-}
+const nearestExisting = (path: string): string =>
+  statOf(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
 
 function readEarlierRun(folder: string): EarlierRun | undefined {
   const results = readResults(join(folder, RESULTS_FILE));

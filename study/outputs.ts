@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { drawsHeader, formatDraws } from "../analysis/draws-csv.ts";
 import type { Draws, Study } from "../analysis/fit.ts";
 import { listed } from "../report/format.ts";
-import { drawsFile, inspectFolder, REPORT_FILE, RESULTS_FILE, refuseToWrite } from "./output-folder.ts";
+import { claimFiles, drawsFile, REPORT_FILE, RESULTS_FILE, refuseToWrite } from "./output-folder.ts";
 import { type Results, resultsOf } from "./results.ts";
 import { Staging, withoutInterruption } from "./staging.ts";
 
@@ -59,8 +59,8 @@ function* drawsSlices(draws: Draws): Generator<string | Uint8Array> {
 }
 
 function replaceEarlier(staging: Staging, folder: string, results: Results): string[] {
-  // Inspected only now, because another run may have written here while this one was fitting.
-  const earlier = inspectFolder(folder, Object.keys(results.files));
+  // Claimed only now, because another run may have written here while this one was fitting.
+  const earlier = claimFiles(folder, Object.keys(results.files));
   const reason = earlier && reasonToKeep(earlier.results, results);
   const shelf = staging.swap(earlier?.files ?? []);
   if (!earlier) return [];

@@ -5,7 +5,7 @@ import type { Study } from "../analysis/fit.ts";
 import { refuse } from "../core/problem.ts";
 import { type FitOptions, fitSpec } from "./fit-spec.ts";
 import type { CheckedSpec, SpecInput } from "./load.ts";
-import { inspectFolder } from "./output-folder.ts";
+import { checkFolder } from "./output-folder.ts";
 import { loadRenderer, type Outputs, plannedFiles, writeStudy } from "./outputs.ts";
 
 export interface RunOptions extends FitOptions {
@@ -19,7 +19,7 @@ export async function runSpec(input: SpecInput, options: RunOptions = {}): Promi
   if (out === "") refuse(undefined, "The output folder's name is empty.", "Give a folder, or leave out --out.");
   function onChecked(checked: CheckedSpec): void {
     const names = checked.models.map(({ model }) => model.name);
-    inspectFolder(out, plannedFiles(names, report));
+    checkFolder(out, plannedFiles(names, report));
     options.onChecked?.(checked);
   }
   // The wait lets the chains start first, so that the report's code loads while they run.
