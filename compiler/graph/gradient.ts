@@ -48,8 +48,8 @@ const PARTIALS: Record<Exclude<Operation, "select">, readonly Partial[]> = {
 };
 
 /**
- * A node's adjoint, as parts that each apply under a condition. A condition stays outside the products until the
- * adjoint leaves its axis, so that a NaN in a branch not taken never reaches the gradient.
+ * A node's adjoint, as parts that each apply under a condition. A condition stays outside the products, and a scalar
+ * takes over whether it holds anywhere, so that a NaN in a branch not taken never reaches the gradient.
  */
 type Adjoint = Map<Node, Node>;
 
@@ -74,10 +74,13 @@ export function gradient(g: Graph, output: Node, inputs: readonly Node[]): Node[
   function pass(node: Node, arg: Node, condition: Node, value: Node): void {
     if (arg.axis === node.axis) {
       contribute(arg, condition, value);
-      return;
+    } else if (condition === always) {
+      const byAxis = broadcasts.get(arg) ?? new Map();
+      broadcasts.set(arg, byAxis.set(node.axis, g.add(byAxis.get(node.axis) ?? 0, value)));
+    } else {
+      const isEverTaken = condition.axis === SCALAR ? condition : g.less(0, g.sum(g.real(condition), node.axis));
+      contribute(arg, isEverTaken, g.sum(g.select(condition, value, 0), node.axis));
     }
-    const byAxis = broadcasts.get(arg) ?? new Map();
-    broadcasts.set(arg, byAxis.set(node.axis, g.add(byAxis.get(node.axis) ?? 0, g.select(condition, value, 0))));
   }
 
   function propagate(node: Node, position: number, condition: Node, value: Node): void {
