@@ -32,8 +32,10 @@ function instruction(bytes: number[], code: Code): void {
     return;
   }
   for (let at = 1; at < code.length; at++) if (typeof code[at] !== "number") instruction(bytes, code[at] as Code);
-  if (opcode > 0xff) bytes.push(opcode >> 8);
-  unsigned(bytes, opcode & 0xff);
+  if (opcode > 0xff) {
+    bytes.push(opcode >> 8);
+    unsigned(bytes, opcode & 0xff);
+  } else bytes.push(opcode);
   // The alignment is only a hint, and we promise none.
   if (immediates === "memory" || immediates === "memoryLane") bytes.push(0);
   if (immediates === "signed") signed(bytes, code[1] as number);
