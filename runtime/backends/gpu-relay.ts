@@ -3,7 +3,7 @@
 import type { Target } from "../sampler/target.ts";
 import type { GpuProgram } from "./gpu-program.ts";
 
-/** Shared memory that can be posted to a worker. It can be served once. */
+/** Shared memory that can be posted to a worker. It can be served again, unless serving it has failed. */
 export interface Relay {
   readonly dimension: number;
   readonly chains: number;
@@ -36,12 +36,13 @@ function wakeServer({ signals, chains }: Relay): void {
   Atomics.notify(signals, chains);
 }
 
+/** A closed chain stays closed, even if its answer was already on the way. */
 function release({ signals }: Relay, chain: number, state: number): void {
-  Atomics.store(signals, chain, state);
+  if (Atomics.load(signals, chain) !== CLOSED) Atomics.store(signals, chain, state);
   Atomics.notify(signals, chain);
 }
 
-/** For a worker thread. Its `evaluate` throws once the relay is no longer served. */
+/** For a worker thread. Its `evaluate` throws once serving has failed. */
 export function relayedTarget(relay: Relay, chain: number): Target {
   const { dimension, signals } = relay;
   const { position, result } = slotOf(relay, chain);
@@ -85,7 +86,11 @@ export async function serveRelay(relay: Relay, program: GpuProgram, until: Promi
     isOver = true;
     wakeServer(relay);
   };
-  until.then(stop, stop);
+  const close = (): void => {
+    stop();
+    for (const chain of slots.keys()) release(relay, chain, CLOSED);
+  };
+  until.then(stop, close);
   try {
     let batch: number[] = [];
     for (;;) {
@@ -97,7 +102,8 @@ export async function serveRelay(relay: Relay, program: GpuProgram, until: Promi
         release(relay, chain, IDLE);
       }
     }
-  } finally {
-    for (const chain of slots.keys()) release(relay, chain, CLOSED);
+  } catch (fault) {
+    close();
+    throw fault;
   }
 }
