@@ -1,7 +1,9 @@
 // Finds a WebGPU adapter for the tests: Chromium's software one, unless the environment names another driver.
 import { existsSync } from "node:fs";
+import { afterAll, beforeAll } from "vitest";
 import { InputError } from "../core/problem.ts";
-import { openGpu } from "../runtime/backends/gpu.ts";
+import { type Gpu, openGpu } from "../runtime/backends/gpu.ts";
+import { startDawn } from "../runtime/backends/gpu-dawn.ts";
 import { available } from "./needs.ts";
 
 const SOFTWARE_DRIVER = "/usr/lib/chromium/vk_swiftshader_icd.json";
@@ -21,3 +23,18 @@ export const hasGpu = available(
   await canOpen(),
   'The GPU tests need the package webgpu and an adapter. On Debian, "apt-get install libvulkan1 chromium-common" gives a software one.',
 );
+
+/** A GPU that is open while the calling file's tests run, if there is one. */
+export function gpuForTests(): Pick<Gpu, "load"> {
+  let gpu: Gpu | undefined;
+  beforeAll(async () => {
+    if (hasGpu) gpu = await openGpu();
+  });
+  afterAll(() => gpu?.close());
+  return { load: (...args) => gpu.load(...args) };
+}
+
+/** A bare device, for tests that break it or choose its limits. The caller destroys it. */
+export async function requestDevice(): Promise<GPUDevice> {
+  return (await (await startDawn()).requestAdapter()).requestDevice();
+}
