@@ -1,7 +1,8 @@
 // The sampler's unconstrained coordinates, their priors and Jacobians, and the reference point at which they are zero.
 import { DISTRIBUTIONS, type Distribution } from "../families/prior-distributions.ts";
-import type { Graph } from "../graph/graph.ts";
+import type { Graph, Operand } from "../graph/graph.ts";
 import { type Axis, type Node, type Output, SCALAR, type Vector } from "../graph/node.ts";
+import { substitute } from "../graph/rewrite.ts";
 import type { Parameter } from "../model/model.ts";
 import { type Matrix, matrix } from "./matrix.ts";
 
@@ -53,14 +54,14 @@ export class Coordinates {
     return values;
   }
 
-  private free(name: string, start: number, scale: number): Node {
+  private free(name: string, start: number, scale: Operand): Node {
     const held = this.hold(name, SCALAR, start);
     const value = this.g.add(held.node, this.g.mul(scale, this.g.input(this.position, name)));
     held.follow(value);
     return value;
   }
 
-  private withPrior({ prior }: Parameter, value: Node, logJacobian: Node | number): Node {
+  private withPrior({ prior }: Parameter, value: Node, logJacobian: Operand): Node {
     this.logPrior.push(this.g.real(logJacobian));
     if (prior.kind === "distribution") {
       const { logKernel }: Distribution = DISTRIBUTIONS[prior.name];
@@ -69,12 +70,24 @@ export class Coordinates {
     return value;
   }
 
-  /** A parameter within its bounds. `start` and `scale` are rough guesses at its value and at a large change. */
-  scalar(parameter: Parameter, start: number, scale: number): Node {
+  /** How much a value of earlier coordinates has grown since the reference point. */
+  private growth(value: Node): Node {
+    const atZero = new Map(this.position.inputs.map((input) => [input, this.g.constant(0)]));
+    return this.g.div(value, substitute(this.g, value, atZero));
+  }
+
+  /**
+   * A parameter within its bounds. `start` and `scale` are rough guesses at its value and at a large change. An unbounded
+   * one's coordinate stretches with its `variance` given the earlier coordinates.
+   */
+  scalar(parameter: Parameter, start: number, scale: number, variance?: Node): Node {
     const { g } = this;
     const { name, prior, lower, upper } = parameter;
     if (prior.kind === "constant") return g.constant(prior.value);
-    if (lower === -Infinity && upper === Infinity) return this.withPrior(parameter, this.free(name, start, scale), 0);
+    if (lower === -Infinity && upper === Infinity) {
+      const stretch = g.sqrt(variance ? this.growth(variance) : 1);
+      return this.withPrior(parameter, this.free(name, start, g.mul(scale, stretch)), g.log(stretch));
+    }
     const isInside = start > lower && start < upper;
     if (Number.isFinite(lower) && Number.isFinite(upper)) {
       const t = this.free(name, isInside ? Math.log((start - lower) / (upper - start)) : 0, 1);

@@ -4,6 +4,7 @@
 import type { Graph } from "../graph/graph.ts";
 import { nesting } from "../graph/indices.ts";
 import type { Index, Node } from "../graph/node.ts";
+import { inMappingOrder } from "./block-order.ts";
 import {
   type Cholesky,
   cholesky,
@@ -21,6 +22,7 @@ export type Pair = readonly [Node, Node];
 
 export interface MappedBlock {
   readonly index: Index;
+  readonly looseness: number;
   /** The effects' columns on the rows. */
   readonly columns: readonly Node[];
   /** The Cholesky factor of the effects' covariance. */
@@ -77,7 +79,7 @@ function whitened(
 
 /**
  * What the rows say about the first block of a nested chain, once the others are integrated out from the finest up.
- * `sumOver(column, index)` gives the slope for one column, before any of that.
+ * `slopeOf(column, index)` gives the slope for one column, before any of that.
  */
 function marginalInformation(
   g: Graph,
@@ -116,7 +118,7 @@ function marginalInformation(
 }
 
 /**
- * Each block's effects, and their log density with the map's Jacobian. Blocks with fewer levels go first: each sees the
+ * Each block's effects, and their log density with the map's Jacobian. Each block sees the
  * earlier ones at their current values, integrates out those nested in it, and holds the rest at the reference point.
  */
 export function mapBlocks(
@@ -125,7 +127,7 @@ export function mapBlocks(
   population: readonly Pair[],
   quadratic: Quadratic,
 ): { effects: Node[][]; logDensity: Node } {
-  const order = blocks.toSorted((a, b) => a.index.to.size - b.index.to.size);
+  const order = inMappingOrder(blocks);
   const effects = new Map<MappedBlock, Node[]>();
   const known = [...population];
   const logDensities: Node[] = [];

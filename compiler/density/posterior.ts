@@ -68,10 +68,15 @@ function holdQuadratic({ g, rows, coordinates }: Parts, name: string, familyCoor
 
 export function buildPosterior(model: Model): Posterior {
   const g = createGraph();
-  const parts = { g, rows: new RowLayout(g, model), coordinates: new Coordinates(g), reported: new Reported() };
+  const parts = {
+    g,
+    rows: new RowLayout(g, model),
+    coordinates: new Coordinates(g),
+    reported: new Reported(),
+    response: model.response.values,
+  };
   const { rows, coordinates, reported } = parts;
 
-  const declared = model.predictors.map((predictor) => declarePredictor(parts, predictor));
   const { unit } = model.predictors[0].scale;
   const familyScalars = model.scalars.map((parameter) => {
     const value = coordinates.scalar(parameter, parameter.lower < 0 ? 0 : unit, unit);
@@ -79,16 +84,14 @@ export function buildPosterior(model: Model): Posterior {
     return value;
   });
   const familyCoordinates = ancestry(familyScalars).filter((node) => node.op === "input" && node.stage === "parameter");
-  const scalars = coordinates.position.length;
-
-  const quadratics = new Map<number, ReturnType<typeof holdQuadratic>>();
-  const predictors = declared.map((finish, at) =>
-    finish(() => {
-      const held = holdQuadratic(parts, model.predictors[at].parameter, familyCoordinates);
-      quadratics.set(at, held);
-      return held.quadratic;
-    }),
+  const quadratics = model.predictors.map(({ parameter, blocks }) =>
+    blocks.length > 0 ? holdQuadratic(parts, parameter, familyCoordinates) : undefined,
   );
+  const declared = model.predictors.map((predictor, at) =>
+    declarePredictor(parts, predictor, quadratics[at]?.quadratic),
+  );
+  const scalars = coordinates.position.length;
+  const predictors = declared.map((finish) => finish());
 
   const totalOver = (etas: readonly Node[]): Node => {
     const bindings = new Map([
@@ -107,7 +110,7 @@ export function buildPosterior(model: Model): Posterior {
     substitute(g, node, new Map(standIns.map((standIn, at) => [standIn, predictors[at]])));
   const trust = g.vector("trust", "parameter");
   const trustInput = g.input(trust, "trust");
-  for (const [at, { follow }] of quadratics) follow(totalOver(standIns), standIns[at], actual, trustInput);
+  for (const [at, held] of quadratics.entries()) held?.follow(totalOver(standIns), standIns[at], actual, trustInput);
 
   const { position, reference } = coordinates;
   const { names, outputs, heldConstant } = reported.finish();

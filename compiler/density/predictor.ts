@@ -1,8 +1,10 @@
 // One linear predictor as nodes, in two steps, so that all scalar coordinates come before those of the levels.
 import type { Graph } from "../graph/graph.ts";
 import { type Node, SCALAR } from "../graph/node.ts";
-import type { Block, Predictor } from "../model/model.ts";
+import type { Block, Parameter, Predictor } from "../model/model.ts";
 import { spreadOf } from "../model/spread.ts";
+import { looseness } from "./block-order.ts";
+import { coefficientVariance, interceptLoadings, type Loadings, slopeLoadings } from "./coefficient-spread.ts";
 import type { Coordinates } from "./coordinates.ts";
 import { type MappedBlock, mapBlocks, type Pair, pairsOf, type Quadratic } from "./level-map.ts";
 import { inner, type Matrix, matrix } from "./matrix.ts";
@@ -14,27 +16,43 @@ export interface Parts {
   readonly rows: RowLayout;
   readonly coordinates: Coordinates;
   readonly reported: Reported;
+  readonly response: Float64Array;
 }
 
-function populationPairs({ g, rows, coordinates, reported }: Parts, predictor: Predictor): Pair[] {
+type VarianceOf = (coefficient: { parameter: Parameter; centred: Node; loadings: Loadings }) => Node | undefined;
+
+function populationPairs(
+  { g, rows, coordinates, reported }: Parts,
+  predictor: Predictor,
+  varianceOf?: VarianceOf,
+): Pair[] {
   const { intercept, slopes, offset, blocks, scale } = predictor;
   const varying = blocks.flatMap(({ effects }) => effects);
-  const atCentres = intercept && coordinates.scalar(intercept, scale.location, scale.unit);
+  const atCentres =
+    intercept &&
+    coordinates.scalar(
+      intercept,
+      scale.location,
+      scale.unit,
+      varianceOf?.({ parameter: intercept, centred: g.constant(1), loadings: interceptLoadings }),
+    );
   const terms = slopes.map((slope) => {
     const { mean, sd } = spreadOf(slope.values);
-    const coefficient = coordinates.scalar(
-      slope.coefficient,
-      0,
-      scale.unit / (Math.hypot(sd, mean - slope.centre) || 1),
-    );
     // A column that also varies by group stays uncentred, so that both effects share one product per row.
     const isCentred = !varying.some(({ values }) => areEqual(values, slope.values));
-    return { slope, coefficient, isCentred, shift: g.mul(slope.centre, coefficient) };
+    const column = rows.column(slope, isCentred ? slope.centre : 0);
+    const centred = isCentred ? column : g.sub(column, slope.centre);
+    const variance = varianceOf?.({
+      parameter: slope.coefficient,
+      centred,
+      loadings: slopeLoadings(slope, column, rows),
+    });
+    const unit = scale.unit / (Math.hypot(sd, mean - slope.centre) || 1);
+    const coefficient = coordinates.scalar(slope.coefficient, 0, unit, variance);
+    return { slope, column, coefficient, isCentred, shift: g.mul(slope.centre, coefficient) };
   });
 
-  const pairs = terms.map(
-    ({ slope, coefficient, isCentred }): Pair => [rows.column(slope, isCentred ? slope.centre : 0), coefficient],
-  );
+  const pairs = terms.map(({ column, coefficient }): Pair => [column, coefficient]);
   if (intercept && atCentres) {
     reported.scalar("population", intercept, g.sub(atCentres, g.total(terms.map(({ shift }) => shift))));
     pairs.unshift([
@@ -71,14 +89,22 @@ function covarianceFactor(
   return matrix(size, size, (row, column) => g.mul(sds[row], factor[row][column]));
 }
 
-/** Declares the predictor's scalars. The function that it returns declares the levels, and gives the predictor. */
-export function declarePredictor(parts: Parts, predictor: Predictor): (quadratic: () => Quadratic) => Node {
+/** Declares the scalars, and returns a function that declares the levels and gives the predictor. Blocks need a quadratic. */
+export function declarePredictor(parts: Parts, predictor: Predictor, quadratic: Quadratic | undefined): () => Node {
   const { g, rows, coordinates, reported } = parts;
-  const population = populationPairs(parts, predictor);
-  const factors = predictor.blocks.map((block) => covarianceFactor(parts, block, predictor.scale.unit));
+  const varying = predictor.blocks.map((block) => ({
+    index: rows.index(block.grouping),
+    effects: block.effects,
+    covarianceFactor: covarianceFactor(parts, block, predictor.scale.unit),
+  }));
+  const population = populationPairs(
+    parts,
+    predictor,
+    quadratic && ((coefficient) => coefficientVariance(g, rows, quadratic, varying, coefficient)),
+  );
 
-  return (quadratic) => {
-    if (predictor.blocks.length === 0) return g.dot(population);
+  return () => {
+    if (!quadratic) return g.dot(population);
     const held = predictor.blocks.map(({ grouping, effects }) =>
       effects.map(({ sd }) => coordinates.hold(`effects of ${sd.name}`, rows.index(grouping).to)),
     );
@@ -86,13 +112,14 @@ export function declarePredictor(parts: Parts, predictor: Predictor): (quadratic
       const index = rows.index(grouping);
       return {
         index,
+        looseness: looseness(grouping, parts.response),
         columns: effects.map((effect) => rows.column(effect)),
-        covarianceFactor: factors[at],
+        covarianceFactor: varying[at].covarianceFactor,
         coordinates: effects.map(({ sd }) => g.input(coordinates.position, `levels of ${sd.name}`, index.to)),
         heldEffects: held[at].map(({ node }) => node),
       };
     });
-    const { effects, logDensity } = mapBlocks(g, blocks, population, quadratic());
+    const { effects, logDensity } = mapBlocks(g, blocks, population, quadratic);
     coordinates.logPrior.push(logDensity);
     for (const [at, block] of predictor.blocks.entries()) {
       for (const [which, node] of effects[at].entries()) {

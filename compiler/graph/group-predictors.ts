@@ -1,17 +1,24 @@
 // Moves the work of linear predictors from rows to group levels.
+import { factorIndices } from "./factor-indices.ts";
 import type { Graph } from "./graph.ts";
 import { nesting, valuesByLevel } from "./indices.ts";
 import { type LinearTerm, linearTerms } from "./linear-terms.ts";
 import { ancestry, type Index, isFixed, type Node, type Program, rootsOf, SCALAR } from "./node.ts";
-import { rewritePrograms } from "./rewrite.ts";
+import { pairsOf, rewritePrograms } from "./rewrite.ts";
 
 /**
  * A column that is constant within a group costs one product per level, and a population slope joins its group's
  * deviations. A weighted scatter of a predictor becomes products with scatters of fixed columns, which are hoisted.
  */
 export function groupPredictors(g: Graph, programs: readonly Program[]): Program[] {
-  const gathers = ancestry(rootsOf(programs)).flatMap((node) => (node.op === "gather" ? [node.index] : []));
-  const indices = [...new Set(gathers)].sort((a, b) => a.to.size - b.to.size);
+  const nodes = ancestry(rootsOf(programs));
+  const gathers = nodes.flatMap((node) => (node.op === "gather" ? [node.index] : []));
+  const populationColumns = nodes.flatMap((node) =>
+    node.op === "dot" ? pairsOf(node.args).flatMap(([column, { axis }]) => (axis === SCALAR ? [column] : [])) : [],
+  );
+  const indices = [...new Set(gathers), ...factorIndices([...new Set(populationColumns)])].sort(
+    (a, b) => a.to.size - b.to.size,
+  );
   const one = g.constant(1);
   const levelColumns = new Map<Node, { column: Node; index: Index } | undefined>();
   // A rewritten predictor is no longer a dot, but the scatters above it still need its terms.

@@ -9,7 +9,8 @@ export function valuesByLevel(values: ArrayLike<number>, index: Index): Float64A
     if (Number.isNaN(byLevel[level])) byLevel[level] = values[position];
     else if (byLevel[level] !== values[position]) return undefined;
   }
-  return byLevel;
+  // A level with no positions must not spread NaN into sums over the levels.
+  return byLevel.map((value) => value || 0);
 }
 
 // Nodes are shared by the identity of their index, so each pair must always give the same object.

@@ -26,6 +26,8 @@ export const OPCODES = {
   "i32.and": [0x71, "none"],
   "i32.shr_u": [0x76, "none"],
   "f64.add": [0xa0, "none"],
+  "f64.mul": [0xa2, "none"],
+  "f64.convert_i32_s": [0xb7, "none"],
   "v128.load": [SIMD + 0x00, "memory"],
   "v128.load64_splat": [SIMD + 0x0a, "memory"],
   "v128.store": [SIMD + 0x0b, "memory"],

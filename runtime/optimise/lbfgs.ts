@@ -61,8 +61,8 @@ export function maximise(
       target.position.set(position);
       addScaled(target.position, share, direction);
       const value = target.evaluate();
-      const isFinite = Number.isFinite(value + dot(target.gradient, target.gradient));
-      if (isFinite && value >= best + SUFFICIENT_GAIN * share * slope) reached = value;
+      const isUsable = Number.isFinite(value + dot(target.gradient, target.gradient));
+      if (isUsable && value >= best + SUFFICIENT_GAIN * share * slope) reached = value;
       else share /= 3;
     }
     if (Number.isNaN(reached)) break;

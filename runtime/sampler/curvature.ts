@@ -15,17 +15,15 @@ const MOST_DIRECTIONS = 16;
 /** A direction whose curvature is within this factor of 1 is not worth its cost at every step. */
 const TOLERATED_CURVATURE = 1.5;
 
-/** Averages over the `centres`. Where the density is not finite, the reach shrinks. */
-function bendOf(gradientAt: (point: Float64Array) => Float64Array, centres: readonly Float64Array[]): Bend {
+/** At position 0. Where the density is not finite, the reach shrinks. */
+function bendOf(gradientAt: (point: Float64Array) => Float64Array, dimension: number): Bend {
   return (direction, fullReach) => {
-    const bend = new Float64Array(centres[0].length);
+    const bend = new Float64Array(dimension);
     for (let halving = 0, reach = fullReach; halving < MOST_HALVINGS; halving++, reach /= 2) {
-      for (const centre of centres) {
-        for (const offset of [-reach, reach]) {
-          const point = centre.slice();
-          addScaled(point, offset, direction);
-          addScaled(bend, -1 / (2 * offset * centres.length), gradientAt(point));
-        }
+      for (const offset of [-reach, reach]) {
+        const point = new Float64Array(dimension);
+        addScaled(point, offset, direction);
+        addScaled(bend, -1 / (2 * offset), gradientAt(point));
       }
       if (Number.isFinite(dot(bend, bend))) break;
       bend.fill(0);
@@ -45,13 +43,8 @@ function gradientOf(target: Target): (point: Float64Array) => Float64Array {
  * New axes for the scalars, along which the curvature is the identity. It is measured over `reach` times the old axes.
  * A matrix that is not positive definite is scaled to a unit diagonal and shifted until it is.
  */
-export function whitenScalars(
-  target: Target,
-  axes: readonly Float64Array[],
-  reach: number,
-  centres: readonly Float64Array[],
-): Float64Array[] {
-  const bend = bendOf(gradientOf(target), centres);
+function whitenScalars(target: Target, axes: readonly Float64Array[], reach: number): Float64Array[] {
+  const bend = bendOf(gradientOf(target), target.position.length);
   const bends = axes.map((axis) => bend(axis, reach));
   const curvature = axes.map((axis) => Float64Array.from(bends, (other) => dot(axis, other)));
   // A flat direction is not stretched more than tenfold at a time.
@@ -67,6 +60,13 @@ export function whitenScalars(
   }
   return scaledAxes;
 }
+
+/**
+ * Axes from the curvature at position 0 itself. The last axis is the marginal of the first coordinate, so the SDs and
+ * family parameters, which come early and are often skewed, each keep close to one axis.
+ */
+export const localAxes = (target: Target, scalars: number): Float64Array[] =>
+  whitenScalars(target, identity(scalars).reverse(), 1e-4);
 
 /** The eigenvectors of the curvature whose eigenvalues are furthest from 1, by Lanczos's method. */
 function extremeDirections(bend: Bend, dimension: number, random: Random): Pick<Metric, "directions" | "stretches"> {
@@ -109,9 +109,8 @@ export function curvatureMetric(
   random: Random,
 ): Metric {
   const dimension = target.position.length;
-  const origin = [new Float64Array(dimension)];
   // Measuring over about one SD suits a skewed posterior, or a prior with a kink, better than the curvature at a point.
-  const axes = whitenScalars(target, rough ?? whitenScalars(target, identity(scalars), 1e-4, origin), 1, origin);
+  const axes = whitenScalars(target, rough ?? localAxes(target, scalars), 1);
 
   const arena = new Arena();
   const whitened = new Whitened(target, { axes, directions: [], stretches: [] }, arena);
@@ -121,5 +120,5 @@ export function curvatureMetric(
     whitened.evaluate(position, gradient);
     return arena.view(gradient, dimension);
   };
-  return { axes, ...extremeDirections(bendOf(whitenedGradient, origin), dimension, random) };
+  return { axes, ...extremeDirections(bendOf(whitenedGradient, dimension), dimension, random) };
 }

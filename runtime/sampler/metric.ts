@@ -1,13 +1,15 @@
 // The metric as a change of coordinates, in which the sampler sees a posterior near the standard normal.
 import { NUMBER_BYTES } from "../../compiler/wasm/code.ts";
-import type { VectorRoutines } from "../../compiler/wasm/vector-routines.ts";
+import { type VectorRoutines, WARP_KNEE } from "../../compiler/wasm/vector-routines.ts";
 import { identity, transpose } from "../../core/linear-algebra.ts";
 import { type Arena, paddedBytes } from "./arena.ts";
+import type { Marginal } from "./marginals.ts";
 import type { Target } from "./target.ts";
 
 /**
- * position = A (I + Σ stretch·ddᵀ) D y, where A is dense on the scalars and the identity on the levels, the directions
- * d are orthonormal, and each chain adapts its own diagonal D. The cost is linear in the number of levels.
+ * position = A (I + Σ stretch·ddᵀ) (c + D·warp(y)), where A is dense on the scalars and the identity on the levels, and
+ * the directions d are orthonormal. Each chain adapts its own centre c, diagonal D and warp. The cost is linear in the
+ * number of levels.
  */
 export interface Metric {
   /** The columns of A on the scalars. */
@@ -16,12 +18,25 @@ export interface Metric {
   readonly stretches: readonly number[];
 }
 
+const LARGEST_SKEW = 0.7;
+/** If no coordinate is more skewed than this, the warp is not worth its cost. */
+const NEGLIGIBLE_SKEW = 0.15;
+/** The warp's slopes over this many bytes of a vector multiply without overflow. */
+const JACOBIAN_BYTES = 4096;
+
+/** The y at which y + skew·√(y² + knee) is `warped`. */
+const unwarped = (warped: number, skew: number): number =>
+  (warped - skew * Math.sqrt(warped * warped + WARP_KNEE * (1 - skew * skew))) / (1 - skew * skew);
+
 /** A target in the metric's coordinates. Vectors are addresses in the arena. */
 export class Whitened {
   readonly dimension: number;
-  /** The address of D. */
-  readonly diagonal: number;
   evaluations = 0;
+  private readonly diagonal: number;
+  private readonly centre: number;
+  private readonly skew: number;
+  private readonly root: number;
+  private isWarped = false;
   private readonly target: Target;
   private readonly arena: Arena;
   private readonly routines: VectorRoutines;
@@ -54,6 +69,9 @@ export class Whitened {
     this.directions = arena.takeRows(directions, this.dimension);
     this.stretchedTransposed = this.rank > 0 ? arena.takeRows(transpose(stretched, this.dimension), this.rank) : 0;
     this.diagonal = arena.takeRows([new Float64Array(this.dimension).fill(1)], this.dimension);
+    this.centre = arena.take(this.dimension);
+    this.skew = arena.take(this.dimension);
+    this.root = arena.take(this.dimension);
     this.zeros = arena.take(this.dimension);
     this.weights = arena.take(this.dimension);
     this.work = arena.take(this.dimension);
@@ -83,7 +101,8 @@ export class Whitened {
   positionAt(y: number): Float64Array {
     // A view is emptied when the arena grows.
     if (this.workView.length === 0) this.workView = this.arena.view(this.work, this.dimension);
-    this.routines.product(this.bytes, this.work, y, this.diagonal);
+    if (this.isWarped) this.routines.warp(this.bytes, this.work, this.root, y, this.skew);
+    this.routines.product(this.bytes, this.work, this.centre, this.isWarped ? this.work : y, this.diagonal);
     this.applyStretches();
     this.applyDense(this.axes);
     return this.workView;
@@ -93,11 +112,37 @@ export class Whitened {
   evaluate(y: number, gradient: number): number {
     this.evaluations++;
     this.target.position.set(this.positionAt(y));
-    const logDensity = this.target.evaluate();
+    let logDensity = this.target.evaluate();
     this.workView.set(this.target.gradient);
     this.applyDense(this.axesTransposed);
     this.applyStretches();
-    this.routines.product(this.bytes, gradient, this.work, this.diagonal);
+    this.routines.product(this.bytes, gradient, this.zeros, this.work, this.diagonal);
+    for (let at = 0; this.isWarped && at < this.bytes; at += JACOBIAN_BYTES) {
+      const bytes = Math.min(JACOBIAN_BYTES, this.bytes - at);
+      logDensity += Math.log(this.routines.unwarp(bytes, gradient + at, this.root + at, y + at, this.skew + at));
+    }
     return logDensity;
+  }
+
+  /** Changes c, D and the warp so that these marginals of y become standard, and rewrites `y` as the same point. */
+  adopt(marginals: readonly Marginal[], y: number): void {
+    const [centres, diagonal, skews, point] = [this.centre, this.diagonal, this.skew, y].map((at) =>
+      this.arena.view(at, this.dimension),
+    );
+    const newSkews = skews.map(
+      (skew, at) =>
+        LARGEST_SKEW *
+        Math.tanh(Math.atanh(skew / LARGEST_SKEW) + Math.max(-2, Math.min(marginals[at].skew / LARGEST_SKEW, 2))),
+    );
+    this.isWarped = newSkews.some((skew) => Math.abs(skew) > NEGLIGIBLE_SKEW);
+    marginals.forEach(({ centre, scale }, at) => {
+      const outer = (inner: number): number =>
+        centres[at] + diagonal[at] * (inner + skews[at] * Math.sqrt(inner * inner + WARP_KNEE));
+      const [here, low, high] = [point[at], centre - scale, centre + scale].map(outer);
+      skews[at] = this.isWarped ? newSkews[at] : 0;
+      diagonal[at] = (high - low) / 2;
+      centres[at] = (high + low) / 2 - diagonal[at] * skews[at] * Math.sqrt(1 + WARP_KNEE);
+      point[at] = unwarped((here - centres[at]) / diagonal[at], skews[at]);
+    });
   }
 }

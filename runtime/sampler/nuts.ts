@@ -2,30 +2,18 @@
 import type { VectorRoutines } from "../../compiler/wasm/vector-routines.ts";
 import type { Random } from "../../core/random.ts";
 import { type Arena, paddedBytes } from "./arena.ts";
+import { Integrator, type Point, type Potential, takePoint } from "./integrator.ts";
 
-export const MOST_DEPTH = 10;
-/** An energy error above this is a divergence, as in Stan. */
-const DIVERGENT_ERROR = 1000;
-
-/** The log density at one address, with its gradient written to another. */
-export interface Potential {
-  readonly dimension: number;
-  evaluate(position: number, gradient: number): number;
-}
-
-/** Addresses in the arena. */
-export interface Point {
-  readonly position: number;
-  readonly gradient: number;
-}
+const MOST_DEPTH = 10;
 
 /** One end of the trajectory. */
-interface Edge extends Point {
+interface Edge {
+  point: Point;
   readonly momentum: number;
 }
 
 export interface Transition {
-  /** The mean acceptance probability over the trajectory. */
+  /** The mean acceptance probability over the trajectory, where a step that had to be cut up counts as rejected. */
   acceptance: number;
   energy: number;
   steps: number;
@@ -33,27 +21,25 @@ export interface Transition {
   isAtMostDepth: boolean;
 }
 
-const logAddExp = (a: number, b: number): number => Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)));
 const trailingZeros = (bits: number): number => 31 - Math.clz32(bits & -bits);
 
 export class Nuts {
   /** The chain's state. */
   current: Point;
-  logDensity = Number.NaN;
   /** About the latest transition. The object is reused. */
-  readonly last: Transition = { acceptance: 0, energy: 0, steps: 0, isDivergent: false, isAtMostDepth: false };
-
+  private readonly last: Transition = { acceptance: 0, energy: 0, steps: 0, isDivergent: false, isAtMostDepth: false };
   private readonly potential: Potential;
+  private readonly integrator: Integrator;
   private readonly random: Random;
   private readonly routines: VectorRoutines;
   private readonly bytes: number;
   private readonly edges: readonly Edge[];
   private readonly momentumSum: number;
   private readonly freshMomentum: Float64Array;
-  // The point chosen from the subtree being built.
+  /** Where the next step writes its point. */
+  private spare: Point;
+  /** The point chosen from the subtree being built. */
   private proposal: Point;
-  private proposalLogDensity = 0;
-  private proposalEnergy = 0;
   private subtreeLogWeight = 0;
   private startEnergy = 0;
   // A step writes its momentum where it can stay for as long as it is the first or last of a pending stretch.
@@ -68,14 +54,15 @@ export class Nuts {
   /** Takes the last vectors of the arena. */
   constructor(potential: Potential, arena: Arena, random: Random) {
     const { dimension } = potential;
-    const point = (): Point => ({ position: arena.take(dimension), gradient: arena.take(dimension) });
     this.potential = potential;
+    this.integrator = new Integrator(potential, arena);
     this.random = random;
     this.routines = arena.routines;
     this.bytes = paddedBytes(dimension);
-    this.current = point();
-    this.proposal = point();
-    this.edges = [0, 1].map(() => ({ ...point(), momentum: arena.take(dimension) }));
+    this.current = takePoint(arena, dimension);
+    this.spare = takePoint(arena, dimension);
+    this.proposal = takePoint(arena, dimension);
+    this.edges = [0, 1].map(() => ({ point: takePoint(arena, dimension), momentum: arena.take(dimension) }));
     this.momentumSum = arena.take(dimension);
     this.firstMomenta = arena.take(dimension, MOST_DEPTH + 1);
     this.lastMomenta = arena.take(dimension, MOST_DEPTH + 1);
@@ -85,40 +72,35 @@ export class Nuts {
 
   /** To be called when the current position or the potential has been changed from outside. */
   reevaluate(): void {
-    this.logDensity = this.potential.evaluate(this.current.position, this.current.gradient);
+    this.current.logDensity = this.potential.evaluate(this.current.position, this.current.gradient);
   }
 
   private copyPoint(to: Point, from: Point): void {
     this.routines.copy(this.bytes, to.position, from.position);
     this.routines.copy(this.bytes, to.gradient, from.gradient);
+    to.logDensity = from.logDensity;
+    to.energy = from.energy;
   }
 
-  /** Moves the edge by one leapfrog step, and returns whether the energy held. */
-  private leapfrog(edge: Edge, from: number, momentum: number, stepSize: number): boolean {
-    const { routines, bytes, last } = this;
-    routines.step(bytes, momentum, from, edge.gradient, stepSize / 2);
-    routines.step(bytes, edge.position, edge.position, momentum, stepSize);
-    const logDensity = this.potential.evaluate(edge.position, edge.gradient);
-    const energy = routines.step(bytes, momentum, momentum, edge.gradient, stepSize / 2) / 2 - logDensity;
-    const logWeight = this.startEnergy - energy;
+  /** Moves the edge by one step, unless the trajectory must end here. */
+  private advance(edge: Edge, from: number, momentum: number, stepSize: number): boolean {
+    const { last, spare: reached } = this;
+    const outcome = this.integrator.step(edge.point, from, reached, momentum, stepSize);
     last.steps++;
-    if (!(logWeight > -DIVERGENT_ERROR && logWeight < Infinity)) {
-      last.isDivergent = true;
-      return false;
-    }
-    last.acceptance += logWeight > 0 ? 1 : Math.exp(logWeight);
+    last.isDivergent = outcome === "divergent";
+    if (last.isDivergent || outcome === "irreversible") return false;
+    this.spare = edge.point;
+    edge.point = reached;
 
+    const logWeight = this.startEnergy - reached.energy;
+    if (outcome === "whole") last.acceptance += logWeight > 0 ? 1 : Math.exp(logWeight);
     // Choosing as the points come gives each its share of the subtree's weight.
     this.subtreeLogWeight = logAddExp(this.subtreeLogWeight, logWeight);
-    if (this.random.uniform() < Math.exp(logWeight - this.subtreeLogWeight)) {
-      this.copyPoint(this.proposal, edge);
-      this.proposalLogDensity = logDensity;
-      this.proposalEnergy = energy;
-    }
+    if (this.random.uniform() < Math.exp(logWeight - this.subtreeLogWeight)) this.copyPoint(this.proposal, reached);
     return true;
   }
 
-  /** Takes 2^depth steps from the edge, unless a part diverges or turns back. The result is the first pending stretch. */
+  /** Takes 2^depth steps from the edge, unless one fails or a part turns back. The result is the first pending stretch. */
   private buildSubtree(edge: Edge, depth: number, stepSize: number): boolean {
     const { routines, bytes, pendingSum, pendingFirst, pendingLast } = this;
     this.subtreeLogWeight = -Infinity;
@@ -128,7 +110,7 @@ export class Nuts {
       const joins = trailingZeros(step + 1);
       const momentum =
         joins > 0 ? this.lastMomenta + joins * bytes : this.firstMomenta + trailingZeros(step | (1 << depth)) * bytes;
-      if (!this.leapfrog(edge, previous, momentum, stepSize)) return false;
+      if (!this.advance(edge, previous, momentum, stepSize)) return false;
       previous = momentum;
 
       let sum = momentum;
@@ -136,22 +118,11 @@ export class Nuts {
       for (let join = 0; join < joins; join++) {
         pending--;
         const joined = this.sums + pending * bytes;
-        if (
-          !routines.join(
-            bytes,
-            joined,
-            pendingSum[pending],
-            pendingFirst[pending],
-            pendingLast[pending],
-            sum,
-            first,
-            momentum,
-          )
-        ) {
+        const before = pendingFirst[pending];
+        if (!routines.join(bytes, joined, pendingSum[pending], before, pendingLast[pending], sum, first, momentum))
           return false;
-        }
         sum = joined;
-        first = pendingFirst[pending];
+        first = before;
       }
       pendingSum[pending] = sum;
       pendingFirst[pending] = first;
@@ -163,14 +134,15 @@ export class Nuts {
   transition(stepSize: number, mostDepth = MOST_DEPTH): Transition {
     const { routines, bytes, edges, momentumSum, last, random } = this;
     random.fillNormal(this.freshMomentum);
+    const squaredSpeed = routines.kick(bytes, momentumSum, momentumSum, momentumSum, momentumSum, 0);
+    this.startEnergy = squaredSpeed / 2 - this.current.logDensity;
+    this.current.energy = this.startEnergy;
     for (let side = 0; side < 2; side++) {
-      this.copyPoint(edges[side], this.current);
-      this.startEnergy = routines.step(bytes, edges[side].momentum, momentumSum, momentumSum, 0) / 2 - this.logDensity;
+      this.copyPoint(edges[side].point, this.current);
+      routines.copy(bytes, edges[side].momentum, momentumSum);
     }
     last.acceptance = 0;
-    last.energy = this.startEnergy;
     last.steps = 0;
-    last.isDivergent = false;
 
     let logWeight = 0;
     let depth = 0;
@@ -184,8 +156,6 @@ export class Nuts {
         const chosen = this.proposal;
         this.proposal = this.current;
         this.current = chosen;
-        this.logDensity = this.proposalLogDensity;
-        last.energy = this.proposalEnergy;
       }
       logWeight = logAddExp(logWeight, this.subtreeLogWeight);
 
@@ -202,13 +172,17 @@ export class Nuts {
           this.pendingFirst[0],
           newest,
         )
-      ) {
+      )
         break;
-      }
       routines.copy(bytes, edge.momentum, newest);
     }
+    last.energy = this.current.energy;
     last.isAtMostDepth = depth === mostDepth;
     last.acceptance /= last.steps;
     return last;
   }
+}
+
+function logAddExp(a: number, b: number): number {
+  return Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)));
 }

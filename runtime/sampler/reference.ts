@@ -1,7 +1,7 @@
 // Moves the reference point, which is position 0, to an approximate mode of the posterior with the levels integrated out.
 import { addScaled, dot, identity, largestMagnitude, scale } from "../../core/linear-algebra.ts";
 import { maximise } from "../optimise/lbfgs.ts";
-import { whitenScalars } from "./curvature.ts";
+import { localAxes } from "./curvature.ts";
 import type { Target } from "./target.ts";
 
 /** A target whose coordinates are taken from a reference point. Any reference gives the same posterior. */
@@ -57,7 +57,7 @@ export function findReference(target: MovableTarget, start: Float64Array, scalar
   for (let round = 0, gain = Infinity; ; round++) {
     moveToward(target, position);
     if (round === MOST_ROUNDS || gain < NEGLIGIBLE_GAIN) return axes;
-    axes = whitenScalars(target, identity(scalars), 1e-4, [origin]);
+    axes = localAxes(target, scalars);
     ({ position, gain } = maximise(target, origin, {
       mostSteps: STEPS_PER_ROUND,
       tolerance: NEGLIGIBLE_GAIN / 10,
