@@ -2,8 +2,7 @@
 export type * from "./analysis/fit.ts";
 export type { Model } from "./compiler/model/model.ts";
 export { InputError, type Place, type Problem } from "./core/problem.ts";
-export type { FamilyDefinition } from "./grammar/read-family.ts";
-export type { SamplerSettings, Spec } from "./grammar/spec.ts";
+export type { FamilyDefinition, SamplerSettings, Spec } from "./grammar/spec.ts";
 export { counted, formatCount, formatEstimate, formatSummary, listed } from "./report/format.ts";
 export { parameterGroups } from "./report/parameters.ts";
 export { dumpStage, STAGES, type Stage } from "./study/dump.ts";

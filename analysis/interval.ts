@@ -1,5 +1,6 @@
 // The mean and central 95% interval of a sample, fast enough to take for each of thousands of group levels.
 import { meanOf } from "./moments.ts";
+import { quantile } from "./quantile.ts";
 
 export interface Interval {
   readonly mean: number;
@@ -15,19 +16,13 @@ const PILOT_RANK = 9;
 /** Reused between calls: an array per level would keep the garbage collector busy. */
 let tails = new Float64Array(0);
 
-/** The quantiles interpolate between order statistics, as R's default does. */
 export function intervalOf(values: Float64Array): Interval {
-  const position = TAIL * (values.length - 1);
-  const rank = Math.floor(position);
-  const sorted = bothTails(values, rank + 2).sort();
-  const last = sorted.length - 1;
-  const next = Math.min(rank + 1, last);
-  const between = (outer: number, inner: number): number =>
-    position === rank || outer === inner ? outer : outer * (rank + 1 - position) + inner * (position - rank);
+  const count = values.length;
+  const sorted = bothTails(values, Math.ceil(TAIL * count) + 2).sort();
   return {
-    mean: meanOf(values, 0, values.length),
-    lower: between(sorted[rank], sorted[next]),
-    upper: between(sorted[last - rank], sorted[last - next]),
+    mean: meanOf(values, 0, count),
+    lower: quantile(sorted, TAIL, count),
+    upper: quantile(sorted, 1 - TAIL, count),
   };
 }
 

@@ -1,4 +1,5 @@
 // Leave-one-out cross-validation by Pareto-smoothed importance sampling (Vehtari et al. 2024), a data row at a time.
+import { dot } from "../core/linear-algebra.ts";
 import type { Loo } from "./fit.ts";
 import { sumOf, varianceOf } from "./moments.ts";
 import { ParetoFitter } from "./pareto.ts";
@@ -154,12 +155,6 @@ function writeLikelihoods(sorted: Float64Array, weights: Float64Array, count: nu
     likelihoods[rank] =
       leastWeight > LEAST_SAFE_WEIGHT ? leastWeight / weights[rank] : Math.exp(sorted[rank] - sorted[count - 1]);
   }
-}
-
-function dot(left: Float64Array, right: Float64Array, count: number): number {
-  let total = 0;
-  for (let index = 0; index < count; index++) total += left[index] * right[index];
-  return total;
 }
 
 /** Joins the rows' results, each given in the order of the rows. */

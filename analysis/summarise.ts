@@ -3,6 +3,7 @@ import type { Summary } from "./fit.ts";
 import { Mixing } from "./mixing.ts";
 import { meanOf, squaresAbout } from "./moments.ts";
 import { foldSorted, scoreTable, writeScores } from "./normal-scores.ts";
+import { quantile } from "./quantile.ts";
 import { Sorter } from "./sorter.ts";
 
 /** Owns the workspace for draws of one shape: make one, and use it for every parameter. */
@@ -108,16 +109,6 @@ const UNKNOWN: Summary = {
 };
 
 const infinitePart = (x: number): number => (Number.isFinite(x) ? 0 : x);
-
-/** Type 7 of Hyndman and Fan (1996), which is R's default. */
-function quantile(sorted: Float64Array, probability: number): number {
-  // Counted from 1, as in R, so that rounding puts a draw that sits at the quantile on the same side of it.
-  const position = 1 + (sorted.length - 1) * probability;
-  const below = sorted[Math.floor(position) - 1];
-  const above = sorted[Math.ceil(position) - 1];
-  const weight = position - Math.floor(position);
-  return below === above ? below : (1 - weight) * below + weight * above;
-}
 
 function writeSquaredDeviations(draws: Float64Array, mean: number, squares: Float64Array): void {
   for (let draw = 0; draw < squares.length; draw++) squares[draw] = (draws[draw] - mean) * (draws[draw] - mean);

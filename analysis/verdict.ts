@@ -1,4 +1,5 @@
 // Judges a fit's diagnostics, and says in plain words what to do about each that falls short.
+import { roundUp, withCommas } from "../core/digits.ts";
 import type { Check, Loo, SamplingRecord, Severity, Summary, Verdict } from "./fit.ts";
 
 /** Above these, R-hat is a warning and a failure. */
@@ -32,15 +33,13 @@ export function judge(
   return { severity: has("failure") ? "failure" : has("warning") ? "warning" : "pass", checks };
 }
 
-// Not toLocaleString, whose first call loads locale data for longer than all the checks take.
-const whole = (count: number): string => String(Math.floor(count)).replace(/\B(?=(\d{3})+$)/g, ",");
+const whole = (count: number): string => withCommas(Math.floor(count));
 const drawsSetting = (perChain: number): string => `\`sampler: {draws: ${Math.ceil(perChain / 1000) * 1000}}\``;
 const longerWarmup = (sampling: SamplingRecord): string =>
   `\`sampler: {warmup: ${Math.max(1000, 2 * sampling.warmup)}}\``;
 
-/** Rounded upward, so that a figure over its limit never prints as the limit itself. */
 const roundedUp = (value: number, decimals: number): string =>
-  Number.isFinite(value) ? (Math.ceil(value * 10 ** decimals - 1e-9) / 10 ** decimals).toFixed(decimals) : "infinite";
+  Number.isFinite(value) ? roundUp(value, -decimals).toFixed(decimals) : "infinite";
 
 interface ParameterRule {
   readonly name: string;

@@ -1,9 +1,9 @@
 // Checks a YAML file against the schema, and turns the validator's complaint into a message with a fix.
 import type { ErrorObject } from "ajv";
 import { stringify } from "yaml";
+import { withCommas } from "../core/digits.ts";
 import { refuse, suggest } from "../core/problem.ts";
 import specSchema from "../specs/schema.json" with { type: "json" };
-import { withCommas } from "./limits.ts";
 import { validateFamily, validateSpec } from "./validator.generated.ts";
 import type { Field } from "./yaml-file.ts";
 

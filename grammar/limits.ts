@@ -17,6 +17,3 @@ export const LIMITS = {
   draws: { minimum: 10, maximum: 100_000 },
   warmup: { minimum: 10, maximum: 100_000 },
 } as const;
-
-/** A limit as messages print it: 20,000. `toLocaleString` would do, but its first call takes tens of milliseconds. */
-export const withCommas = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",");

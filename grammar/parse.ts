@@ -1,8 +1,10 @@
 // Parses a formula or an expression into a tree whose spans point into the user's source.
+
+import { withCommas } from "../core/digits.ts";
 import { refuse, type Span } from "../core/problem.ts";
 import type { Expression, Formula } from "./ast.ts";
 import { type Excerpt, toExcerpt } from "./excerpt.ts";
-import { LIMITS, withCommas } from "./limits.ts";
+import { LIMITS } from "./limits.ts";
 import { Syntax } from "./syntax.ts";
 import { checkTokens, refuseUnexpected } from "./syntax-errors.ts";
 import { type Token, tokenize } from "./tokens.ts";

@@ -3,22 +3,8 @@ import type { Source } from "../core/problem.ts";
 import type { Expression } from "./ast.ts";
 import { checkShape } from "./check-shape.ts";
 import { parseExpression } from "./parse.ts";
-import type { Definition, FamilySpec, Located, Support } from "./spec.ts";
+import type { Definition, FamilyDefinition, FamilySpec, Located, Support } from "./spec.ts";
 import { type Field, readYaml } from "./yaml-file.ts";
-
-/** A family as a plain object, with the same keys as in a spec. */
-export interface FamilyDefinition {
-  readonly support: Support;
-  /** The first takes the formula's first argument. */
-  readonly parameters: Readonly<Record<string, { readonly link: string; readonly prior?: string }>>;
-  readonly data?: Readonly<Record<string, { readonly support: Support }>>;
-  readonly requires?: string;
-  readonly let?: Readonly<Record<string, string>>;
-  readonly log_density: string;
-  readonly mean?: string;
-  readonly cdf?: string;
-  readonly draw?: string;
-}
 
 /** Checks the shape and the syntax, but not the names or the links. */
 export function readFamily(name: string, definition: FamilyDefinition): FamilySpec {

@@ -57,6 +57,20 @@ export interface FamilySpec {
   readonly draw?: Expression;
 }
 
+/** A family as a plain object, with the same keys as in a spec. */
+export interface FamilyDefinition {
+  readonly support: Support;
+  /** The first takes the formula's first argument. */
+  readonly parameters: Readonly<Record<string, { readonly link: string; readonly prior?: string }>>;
+  readonly data?: Readonly<Record<string, { readonly support: Support }>>;
+  readonly requires?: string;
+  readonly let?: Readonly<Record<string, string>>;
+  readonly log_density: string;
+  readonly mean?: string;
+  readonly cdf?: string;
+  readonly draw?: string;
+}
+
 export interface Spec {
   readonly source: Source;
   readonly title?: string;

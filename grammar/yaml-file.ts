@@ -10,9 +10,10 @@ import {
   parseDocument,
   visit,
 } from "yaml";
+import { withCommas } from "../core/digits.ts";
 import { type Place, refuse, type Source, type Span } from "../core/problem.ts";
 import { type Excerpt, toExcerpt } from "./excerpt.ts";
-import { LIMITS, withCommas } from "./limits.ts";
+import { LIMITS } from "./limits.ts";
 import type { Located } from "./spec.ts";
 import { checkLayoutSpaces, checkNotSplit, checkQuoteClosed, refuseTag, refuseYamlError } from "./yaml-errors.ts";
 import { scalarExcerpt } from "./yaml-scalar.ts";

@@ -1,5 +1,6 @@
 // Numbers as text, for the page and the terminal alike, with as many digits as their uncertainty supports.
 import type { Summary } from "../analysis/fit.ts";
+import { roundUp, withCommas } from "../core/digits.ts";
 
 /** Stands for a figure that does not exist, such as the R-hat of a constant. */
 export const NO_VALUE = "–";
@@ -8,8 +9,6 @@ const MOST_DECIMALS = 6;
 const LARGEST_PLAIN = 1e9;
 const NORMAL_INTERVAL_IN_SDS = 3.92;
 
-// Intl is avoided: it is slow to start, and its output depends on the machine.
-const withSeparators = (digits: string): string => digits.replace(/^\d{4,}/, (n) => n.replace(/\B(?=(\d{3})+$)/g, ","));
 const powerOfTen = (value: number): number => Math.floor(Math.log10(Math.abs(value)));
 
 /** `value` rounded to a multiple of 10^`place`. */
@@ -19,14 +18,13 @@ export function formatToPlace(value: number, place: number): string {
   if (!Number.isFinite(value)) return `${sign}∞`;
   const size = Math.round(Math.abs(value) / 10 ** place) * 10 ** place;
   if (size === 0) return place < -MOST_DECIMALS ? "0" : size.toFixed(Math.max(0, -place));
-  if (size < LARGEST_PLAIN && place >= -MOST_DECIMALS) return sign + withSeparators(size.toFixed(Math.max(0, -place)));
+  if (size < LARGEST_PLAIN && place >= -MOST_DECIMALS) return sign + withCommas(size.toFixed(Math.max(0, -place)));
   const decimals = Math.max(0, Math.min(14, powerOfTen(size) - place));
   return sign + size.toExponential(decimals).replace("+", "").replace("-", MINUS);
 }
 
-/** For diagnostics, which the verdict rounds the same way: a figure over its limit never prints as the limit. */
-export const formatRoundedUp = (value: number, place: number): string =>
-  formatToPlace(Math.ceil(value / 10 ** place - 1e-9) * 10 ** place, place);
+/** For diagnostics, which the verdict rounds the same way. */
+export const formatRoundedUp = (value: number, place: number): string => formatToPlace(roundUp(value, place), place);
 
 export function formatSignificant(value: number, digits: number): string {
   if (value === 0 || !Number.isFinite(value)) return formatToPlace(value, 0);

@@ -1,8 +1,9 @@
 // Fits the models of a spec one after another, on one set of worker threads.
 import { setImmediate } from "node:timers/promises";
 import type { FailedFit, Fit, Study } from "../analysis/fit.ts";
+import { withCommas } from "../core/digits.ts";
 import { refuse, suggest } from "../core/problem.ts";
-import { LIMITS, withCommas } from "../grammar/limits.ts";
+import { LIMITS } from "../grammar/limits.ts";
 import { fitModel, type Progress } from "./fit-model.ts";
 import { type CheckedSpec, type CheckOptions, loadSpec, type SpecInput } from "./load.ts";
 import { VERSION } from "./version.ts";

@@ -6,9 +6,8 @@ import type { Model } from "../compiler/model/model.ts";
 import { refuse, suggest } from "../core/problem.ts";
 import { prepareTable } from "../data/prepare.ts";
 import { readTable } from "../data/read-table.ts";
-import type { FamilyDefinition } from "../grammar/read-family.ts";
 import { readSpec } from "../grammar/read-spec.ts";
-import type { Located, ModelSpec, SamplerSettings, Spec } from "../grammar/spec.ts";
+import type { FamilyDefinition, Located, ModelSpec, SamplerSettings, Spec } from "../grammar/spec.ts";
 import { readBytes, readSource } from "./files.ts";
 
 export interface ModelDefinition {

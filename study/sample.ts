@@ -2,13 +2,14 @@
 import type { SamplingRecord } from "../analysis/fit.ts";
 import { BULK_ESS_FAILURE, DIVERGENT_SHARE_FAILURE, RHAT_FAILURE, RHAT_WARNING } from "../analysis/verdict.ts";
 import type { PosteriorShape } from "../compiler/density/posterior.ts";
+import { withCommas } from "../core/digits.ts";
 import { Random } from "../core/random.ts";
-import { withCommas } from "../grammar/limits.ts";
 import type { SamplerSettings } from "../grammar/spec.ts";
 import type { CpuModule } from "../runtime/backends/cpu.ts";
 import type { CpuTarget } from "../runtime/backends/cpu-target.ts";
 import { curvatureMetric } from "../runtime/sampler/curvature.ts";
-import { findReference, moveToAverage } from "../runtime/sampler/reference.ts";
+import { findHeaviestMode } from "../runtime/sampler/modes.ts";
+import { moveToAverage } from "../runtime/sampler/reference.ts";
 import { ATTEMPTS } from "../runtime/sampler/repair.ts";
 import { type Crew, MOST_NUMBERS_KEPT, type Run, runChains } from "./chains.ts";
 import { STREAMS } from "./streams.ts";
@@ -18,6 +19,8 @@ const WANTED_ESS = 800;
 const MOST_LENGTHENING = 5;
 /** Past this many gradients per draw, smaller steps would mostly meet the limit on a trajectory's length. */
 const MOST_STEPS_FOR_REPAIR = 300;
+const RIVAL_MODE =
+  "The posterior has two modes of similar weight, and the chains started in the heavier, so intervals may be too narrow. Centre the columns whose slopes vary by group.";
 
 export interface Subject {
   readonly shape: PosteriorShape;
@@ -68,10 +71,12 @@ export async function samplePosterior(
   const firstLength = settings.draws ?? USUAL_DRAWS;
   const room = Math.floor(MOST_NUMBERS_KEPT / (crew.chains * crew.names.length));
   const longest = settings.draws ?? Math.min(MOST_LENGTHENING * USUAL_DRAWS, room);
-  let axes = findReference(target, shape.startingReference, shape.scalars);
-  if (!axes) return undefined;
+  const starts = [shape.startingReference, ...(shape.secondReference ? [shape.secondReference] : [])];
+  const mode = findHeaviestMode(target, starts, shape.scalars);
+  if (!mode) return undefined;
 
-  const repairs: string[] = [];
+  let axes: Float64Array[] | undefined = mode.axes;
+  const repairs: string[] = mode.hasRival ? [RIVAL_MODE] : [];
   let gradients = 0;
   let best: { run: Run; warmup: number; attempt: number; shortfall: number } | undefined;
   for (let attempt = 0; ; attempt++) {

@@ -1,5 +1,5 @@
 // The Bernoulli family: a response that is 1 with probability mu, and otherwise 0.
-import type { FamilyDefinition } from "../../grammar/read-family.ts";
+import type { FamilyDefinition } from "../../grammar/spec.ts";
 
 export const bernoulli: FamilyDefinition = {
   support: "binary",

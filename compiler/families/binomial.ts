@@ -1,5 +1,5 @@
 // The binomial family: the successes among a known number of trials, each with probability mu.
-import type { FamilyDefinition } from "../../grammar/read-family.ts";
+import type { FamilyDefinition } from "../../grammar/spec.ts";
 
 export const binomial: FamilyDefinition = {
   support: "count",

@@ -1,7 +1,7 @@
 // The families that a formula may name: the built-in ones, read on first use, and the user's.
 import { refuse } from "../../core/problem.ts";
-import { type FamilyDefinition, readFamily } from "../../grammar/read-family.ts";
-import type { FamilySpec } from "../../grammar/spec.ts";
+import { readFamily } from "../../grammar/read-family.ts";
+import type { FamilyDefinition, FamilySpec } from "../../grammar/spec.ts";
 import { bernoulli } from "./bernoulli.ts";
 import { binomial } from "./binomial.ts";
 import { nb } from "./nb.ts";

@@ -1,5 +1,5 @@
 // The negative binomial family: counts with mean mu and variance mu + mu² / shape.
-import type { FamilyDefinition } from "../../grammar/read-family.ts";
+import type { FamilyDefinition } from "../../grammar/spec.ts";
 
 export const nb: FamilyDefinition = {
   support: "count",

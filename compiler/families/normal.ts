@@ -1,5 +1,5 @@
 // The normal family: a real response with mean mu and standard deviation sigma.
-import type { FamilyDefinition } from "../../grammar/read-family.ts";
+import type { FamilyDefinition } from "../../grammar/spec.ts";
 
 export const normal: FamilyDefinition = {
   support: "real",

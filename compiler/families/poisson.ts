@@ -1,5 +1,5 @@
 // The Poisson family: counts whose variance equals their mean mu.
-import type { FamilyDefinition } from "../../grammar/read-family.ts";
+import type { FamilyDefinition } from "../../grammar/spec.ts";
 
 export const poisson: FamilyDefinition = {
   support: "count",

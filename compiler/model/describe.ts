@@ -1,5 +1,5 @@
 // A model as equations with their priors, in the symbols of the coefficient table, for a terminal or a page.
-import { withCommas } from "../../grammar/limits.ts";
+import { withCommas } from "../../core/digits.ts";
 import type { Block, DesignColumn, Grouping, Model, Parameter, Predictor, Prior } from "./model.ts";
 import { supportOf } from "./read-prior.ts";
 

@@ -1,8 +1,8 @@
 // Terms to columns, coded and ordered as by R's model.matrix with treatment contrasts.
 
+import { withCommas } from "../../core/digits.ts";
 import { refuse } from "../../core/problem.ts";
 import { groupRows } from "../../data/groups.ts";
-import { withCommas } from "../../grammar/limits.ts";
 import { columnOf, type Frame, numbersOf } from "./frame.ts";
 import { MOST_CELLS } from "./limits.ts";
 import type { DesignColumn } from "./model.ts";

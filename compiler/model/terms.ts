@@ -1,8 +1,8 @@
 // R's term algebra: from a sum such as `a * b - 1` to its terms in R's order, before any data are seen.
 
+import { withCommas } from "../../core/digits.ts";
 import { refuse, type Span } from "../../core/problem.ts";
 import type { Call, Expression } from "../../grammar/ast.ts";
-import { withCommas } from "../../grammar/limits.ts";
 import { isBar } from "../../grammar/operators.ts";
 import { printExpression } from "../../grammar/print.ts";
 import { MOST_COLUMNS } from "./limits.ts";

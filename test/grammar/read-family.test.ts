@@ -1,8 +1,9 @@
 // A family reads the same from an object, from a spec and from a file.
 import { expect, test } from "vitest";
 import { printExpression } from "../../grammar/print.ts";
-import { type FamilyDefinition, readFamily } from "../../grammar/read-family.ts";
+import { readFamily } from "../../grammar/read-family.ts";
 import { readSpec } from "../../grammar/read-spec.ts";
+import type { FamilyDefinition } from "../../grammar/spec.ts";
 import { marked, refusal } from "./inspect.ts";
 
 const OBJECT: FamilyDefinition = {

@@ -30,8 +30,6 @@ test("the manual's example type-checks and runs against the built package", () =
   for (const part of ["package.json", "dist"]) {
     cpSync(join(ROOT, part), here.path(`node_modules/tildefit/${part}`), { recursive: true });
   }
-  // Its code is bundled, but our declarations name its types.
-  cpSync(join(ROOT, "node_modules/yaml"), here.path("node_modules/yaml"), { recursive: true });
   cpSync(join(ROOT, "specs/data"), here.path("specs/data"), { recursive: true });
   const node = (...args: string[]) => spawnSync(process.execPath, args, { cwd: here.path("."), encoding: "utf8" });
   const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
