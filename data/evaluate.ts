@@ -8,6 +8,7 @@ import { printExpression } from "../grammar/print.ts";
 import { checked, uncheckedColumnNamed } from "./columns.ts";
 import { COMPARISONS, compare, operandOf } from "./expressions/comparison.ts";
 import { mapLogic, mapRows, ROW_FUNCTIONS, ROW_OPERATORS, type RowFunction } from "./expressions/element-wise.ts";
+import { keyOf } from "./expressions/keys.ts";
 import { bindArguments, type Numbers, numbersOf, type Scope } from "./expressions/scope.ts";
 import { evaluateStatistic, STATISTIC_NAMES } from "./expressions/statistics.ts";
 import { TABLE_FUNCTIONS } from "./expressions/table-functions.ts";
@@ -16,6 +17,8 @@ export interface EvaluateOptions {
   /** More element-wise functions. Each is called once per row, in row order, even on constants, so it may draw at random. */
   readonly functions?: ReadonlyMap<string, RowFunction>;
   readonly onWarning?: (note: string) => void;
+  /** Whether the values only name groups or levels. */
+  readonly isKey?: boolean;
 }
 
 /** A column of the same name comes first. */
@@ -125,7 +128,7 @@ function evaluateCall(call: Call, scope: Scope, extra: ReadonlyMap<string, RowFu
 
 /** Like `evaluate`, but leaves each fault in its row, for a column that may be used only in part or not at all. */
 export function evaluateUnchecked(root: Expression, table: Table, options: EvaluateOptions = {}): UncheckedColumn {
-  const { functions = new Map(), onWarning } = options;
+  const { functions = new Map(), onWarning, isKey } = options;
   const notes = new Set<string>();
   const scope: Scope = { table, evaluate: visit, warn: (note) => notes.add(note) };
 
@@ -150,7 +153,7 @@ export function evaluateUnchecked(root: Expression, table: Table, options: Evalu
     }
   }
 
-  const result = visit(root);
+  const result = isKey ? keyOf(root, scope) : visit(root);
   for (const note of notes) onWarning?.(note);
   return result;
 }

@@ -93,5 +93,5 @@ function groupsOf({ right }: Binary): readonly Term[] {
   if (terms.length === 0 || !hasIntercept) {
     refuse(right.span, "A bar must be followed by a group.", "Name the column that labels the groups, as in (1 | g).");
   }
-  return terms;
+  return terms.map((term) => term.map((variable) => ({ ...variable, isFactor: true })));
 }

@@ -100,7 +100,7 @@ function groupingOf({ group, span }: BlockTerms, { family, frame, groupings, not
   if (known !== undefined) return known;
 
   const name = termLabel(group);
-  const { index, levels } = groupRows(group.map(({ expression }) => columnOf(frame, expression)));
+  const { index, levels } = groupRows(group.map((variable) => columnOf(frame, variable)));
   if (levels.length === 1) {
     refuse(
       span,

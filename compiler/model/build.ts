@@ -23,13 +23,14 @@ export function buildModel(modelSpec: ModelSpec, table: Table, userFamilies: rea
   const plan = planModel(modelSpec, userFamilies);
   const { family } = plan;
   const { span } = modelSpec.formula;
-  const variables = plan.predictors.flatMap(variablesOf).map(({ expression }) => expression);
+  const variables = plan.predictors.flatMap(variablesOf);
   const response = printExpression(plan.response);
-  const circular = variables.find((variable) => printExpression(variable) === response);
+  const circular = variables.find(({ expression }) => printExpression(expression) === response)?.expression;
   if (circular) refuse(circular.span, `The response ${response} cannot predict itself.`, "Remove it from the terms.");
 
   const notes: string[] = [];
-  const frame = buildFrame([plan.response, ...plan.data.values(), ...variables], table, span, notes);
+  const given = [plan.response, ...plan.data.values()].map((expression) => ({ expression }));
+  const frame = buildFrame([...given, ...variables], table, span, notes);
   const observed = readObserved(plan, frame, notes);
   const priors = new PriorBook(modelSpec.priors, table);
   const context: Context = { family, frame, observed, priors, groupings: new Map(), notes };

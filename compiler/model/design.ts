@@ -84,7 +84,7 @@ const combinations = (factors: readonly (readonly Part[])[]): Part[][] =>
 
 function codingOf(variable: Variable, frame: Frame): Coding {
   const { expression, label } = variable;
-  const column = columnOf(frame, expression);
+  const column = columnOf(frame, variable);
   if (column.kind === "number" && !variable.isFactor) {
     const values = numbersOf(frame, expression, "The term");
     const multiply = (product: Float64Array): void => {

@@ -7,22 +7,32 @@ import type { Expression } from "../../grammar/ast.ts";
 import { printExpression } from "../../grammar/print.ts";
 import { namesIn } from "../../grammar/walk.ts";
 import type { DroppedRow, Rows } from "./model.ts";
-import { labelOf } from "./variable.ts";
+import { labelOf, type Variable } from "./variable.ts";
 
 export interface Frame {
   readonly rows: Rows;
-  /** The rows kept, with one column for each expression, keyed by its printed form. */
+  /** The rows kept, with one column for each expression, keyed by `columnName`. */
   readonly table: Table;
 }
 
+type Reading = Pick<Variable, "expression"> & Partial<Pick<Variable, "isFactor">>;
+
+/** A column may be read both ways, as in `year + (1 | year)`, and only its labels may hold words. */
+const columnName = ({ expression, isFactor }: Reading): string =>
+  isFactor ? `factor(${printExpression(expression)})` : printExpression(expression);
+
 /** Statistics inside the expressions see all rows of `table`, also those that are then dropped. */
-export function buildFrame(expressions: readonly Expression[], table: Table, span: Span, notes: string[]): Frame {
+export function buildFrame(readings: readonly Reading[], table: Table, span: Span, notes: string[]): Frame {
   if (table.rowCount === 0) refuse(span, "There are no rows to fit.", "Check the table and the filter.");
-  const distinct = new Map(expressions.toReversed().map((expression) => [printExpression(expression), expression]));
+  const distinct = new Map(readings.toReversed().map((reading) => [columnName(reading), reading]));
   const onWarning = (warning: string): void => void notes.push(warning);
   const evaluated = [...distinct]
     .toReversed()
-    .map(([key, expression]) => ({ key, expression, column: evaluateUnchecked(expression, table, { onWarning }) }));
+    .map(([key, { expression, isFactor }]) => ({
+      key,
+      expression,
+      column: evaluateUnchecked(expression, table, { onWarning, isKey: isFactor }),
+    }));
 
   const gaps = new Map<number, Set<string>>();
   for (const { expression, column } of evaluated) {
@@ -62,8 +72,7 @@ export function buildFrame(expressions: readonly Expression[], table: Table, spa
   return { table: kept, rows: { count: kept.rowCount, unit: table.origin.unit, numbers, dropped } };
 }
 
-export const columnOf = (frame: Frame, expression: Expression): Column =>
-  columnNamed(frame.table, printExpression(expression));
+export const columnOf = (frame: Frame, reading: Reading): Column => columnNamed(frame.table, columnName(reading));
 
 /** The cell behind a value: that of the first column which its expression reads. */
 export function cellOf({ table }: Frame, expression: Expression, row: number): Place {
@@ -73,7 +82,7 @@ export function cellOf({ table }: Frame, expression: Expression, row: number): P
 
 /** The values of an expression that must be finite numbers. `role` starts a sentence, as in "The response". */
 export function numbersOf(frame: Frame, expression: Expression, role: string): Float64Array {
-  const column = columnOf(frame, expression);
+  const column = columnOf(frame, { expression });
   if (column.kind === "text") refuseText(frame, expression, column, role);
   const { values } = column;
   for (let row = 0; row < values.length; row++) {

@@ -7,6 +7,7 @@ import { printExpression } from "../../grammar/print.ts";
 import { describeRow, isMissing } from "../columns.ts";
 import { indexRows } from "../groups.ts";
 import { inheritFaults } from "./faults.ts";
+import { keyOf } from "./keys.ts";
 import { bindArguments, type Numbers, numbersOf, operandsOf, type Scope, type Signature } from "./scope.ts";
 
 interface Statistic extends Signature {
@@ -130,7 +131,7 @@ export function evaluateStatistic(call: Call, scope: Scope): UncheckedColumn {
   const by = bound.pop();
   const x = name === "count" ? presenceOf(bound[0], scope) : numbersOf(bound[0], scope);
   const probability = bound[1] ? probabilityIn(bound[1], scope) : Number.NaN;
-  const keys = by ? keysIn(by).map(scope.evaluate) : [];
+  const keys = by ? keysIn(by).map((key) => keyOf(key, scope)) : [];
   const { rowCount } = scope.table;
   const { index, count } = by ? indexRows(keys) : { index: new Int32Array(rowCount), count: 1 };
 

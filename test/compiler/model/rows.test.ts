@@ -65,3 +65,39 @@ describe("the response and data arguments", () => {
     expect(modelOf("y ~ poisson(x)", { csv }).notes).toEqual([expect.stringContaining("is 0 in every row used")]);
   });
 });
+
+describe("a column that names groups or levels", () => {
+  const csv = csvOf({
+    y: [1, 2, 3, 4, 5, 9],
+    g: ["01", 2, "10A", "NA", 2, "10A"],
+    code: ["1.1", "1.10", "1.2", "1.2", "1.1", "1.10"],
+    id: [1, 2, 3, 1, 2, 3].map((last) => `1234567890123456789${last}`),
+    day: ["1/2/20", "1/3/20", "1/2/20", "1/3/20", "1/2/20", "1/3/20"],
+  });
+  const levelsOf = (group: string) =>
+    modelOf(`y ~ normal((1 | ${group}))`, { csv }).predictors[0].blocks[0].grouping.levels;
+
+  it("may mix numbers and words, and says so", () => {
+    const { rows, notes } = modelOf("y ~ normal((1 | g))", { csv });
+    expect(rows.dropped).toEqual([{ number: 5, missing: ["g"] }]);
+    expect(notes[0]).toContain('"10A" among its numbers');
+    expect(levelsOf("g")).toEqual(["01", "10A", "2"]);
+    expect(namesOf(modelOf("y ~ normal(factor(g))", { csv }))).toEqual(["b_Intercept", "b_g10A", "b_g2", "sigma"]);
+    const [means] = modelOf("y ~ normal(mean(y, by = g))", { csv }).predictors[0].slopes;
+    expect([...means.values]).toEqual([1, 3.5, 6, 3.5, 6]);
+  });
+
+  it("may hold long identifiers and unclear dates", () => {
+    expect(levelsOf("id")).toHaveLength(3);
+    expect(levelsOf("day")).toEqual(["1/2/20", "1/3/20"]);
+  });
+
+  it("is still refused where it must be numbers", () => {
+    expect(refusalOf("y ~ normal(g + (1 | g))", { csv })).toMatchObject({ marked: "10A", line: 4 });
+  });
+
+  it("says when two spellings make one level", () => {
+    expect(modelOf("y ~ normal(factor(code))", { csv }).notes).toEqual([expect.stringContaining('"1.1" and "1.10"')]);
+    expect(levelsOf("text(code)")).toEqual(["1.1", "1.10", "1.2"]);
+  });
+});
