@@ -1,5 +1,6 @@
 // Says in words what scale a predictor's coefficients are on.
 import type { LinkName } from "../compiler/families/links.ts";
+import { isLevel } from "../compiler/model/design.ts";
 import type { Model, Predictor } from "../compiler/model/model.ts";
 import { sentences } from "./format.ts";
 import { symbolFor } from "./symbols.ts";
@@ -33,8 +34,7 @@ export function howToReadSlopes(model: Model, predictor: Predictor): string {
   if (slopes.length === 0) return opening;
   const meaning = SLOPE_MEANINGS[link](targetOf(model, predictor));
   const terms = slopes.map(({ term }) => term?.parts ?? []);
-  // In a term's parts, brackets mark a factor's level.
-  const hasFactor = terms.flat().some((part) => part.startsWith("["));
+  const hasFactor = terms.flat().some(isLevel);
   return sentences(
     opening,
     `One unit more of a predictor, with all else held fixed, ${meaning}`,

@@ -8,7 +8,7 @@ import { designColumns, type Limit } from "./design.ts";
 import { columnOf } from "./frame.ts";
 import { MOST_COLUMNS, MOST_CORRELATED_EFFECTS } from "./limits.ts";
 import type { Block, DesignColumn, Grouping, VaryingEffect } from "./model.ts";
-import { spreadOf } from "./spread.ts";
+import { isConstant, spreadOf } from "./spread.ts";
 import { termLabel } from "./terms.ts";
 
 const CORRELATED: Limit = {
@@ -38,6 +38,7 @@ export function buildBlocks(
     const { isCorrelated, span } = terms;
     const grouping = groupingOf(terms, context);
     const columns = designColumns(terms.effects, frame, isCorrelated ? CORRELATED : UNCORRELATED);
+    noteDistantZeros(columns, grouping, notes);
     if (terms.effects.hasIntercept) {
       noteLevelConstants(columns, grouping, notes);
       columns.unshift({ label: "Intercept", values: new Float64Array(frame.rows.count).fill(1) });
@@ -120,6 +121,21 @@ function groupingOf({ group, span }: BlockTerms, { family, frame, groupings, not
   const grouping = { name, levels, index };
   groupings.set(groupKey(group), grouping);
   return grouping;
+}
+
+/**
+ * Deviations are not centred, so their SDs describe the levels where the column is 0. If that is far from the data, as
+ * the year 0 is, any ordinary prior rules out lines that fan out, and the fit converges on nearly parallel ones.
+ */
+function noteDistantZeros(columns: readonly DesignColumn[], { name }: Grouping, notes: string[]): void {
+  for (const { label, values } of columns) {
+    const spread = spreadOf(values);
+    const { least, greatest } = spread;
+    if (isConstant(spread) || Math.max(least, -greatest) <= greatest - least) continue;
+    notes.push(
+      `${label} is far from 0 in every row, and its slope varies by ${name} around ${label} = 0. That can shrink the slopes' SD to almost nothing, and make the population slope look too certain. Centre it under derive, as in x_c: x - mean(x).`,
+    );
+  }
 }
 
 /** A slope is learned from differences within a level. */

@@ -1,5 +1,6 @@
 // A model as equations with their priors, in the symbols of the coefficient table, for a terminal or a page.
 import { withCommas } from "../../core/digits.ts";
+import { isLevel } from "./design.ts";
 import type { Block, DesignColumn, Grouping, Model, Parameter, Predictor, Prior } from "./model.ts";
 import { supportOf } from "./read-prior.ts";
 
@@ -125,7 +126,7 @@ function linearPredictor(predictor: Predictor, letterOf: LevelLetter): Equation 
   const groupings = [...new Set(blocks.map(({ grouping }) => grouping))];
   const legend = groupings.map((grouping) => `${letterOf(grouping)} is the row's ${grouping.name}`);
   const columns = [...slopes, ...blocks.flatMap(({ effects }) => effects)];
-  if (columns.some(({ term }) => term?.parts.some((part) => part.startsWith("[")))) {
+  if (columns.some(({ term }) => term?.parts.some(isLevel))) {
     legend.push("a condition in brackets is 1 where it holds and 0 elsewhere");
   }
   return {

@@ -110,6 +110,9 @@ function codingOf(variable: Variable, frame: Frame): Coding {
   return { isFactor: true, parts };
 }
 
+/** Among the parts of a term, brackets mark a factor's level. */
+export const isLevel = (part: string): boolean => part.startsWith("[");
+
 /** How a variable reads inside a product. */
 function readingOf({ expression }: Variable): string {
   const isLoose = expression.kind === "unary" || (expression.kind === "binary" && expression.operator !== "^");

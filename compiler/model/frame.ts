@@ -26,13 +26,11 @@ export function buildFrame(readings: readonly Reading[], table: Table, span: Spa
   if (table.rowCount === 0) refuse(span, "There are no rows to fit.", "Check the table and the filter.");
   const distinct = new Map(readings.toReversed().map((reading) => [columnName(reading), reading]));
   const onWarning = (warning: string): void => void notes.push(warning);
-  const evaluated = [...distinct]
-    .toReversed()
-    .map(([key, { expression, isFactor }]) => ({
-      key,
-      expression,
-      column: evaluateUnchecked(expression, table, { onWarning, isKey: isFactor }),
-    }));
+  const evaluated = [...distinct].toReversed().map(([key, { expression, isFactor }]) => ({
+    key,
+    expression,
+    column: evaluateUnchecked(expression, table, { onWarning, isKey: isFactor }),
+  }));
 
   const gaps = new Map<number, Set<string>>();
   for (const { expression, column } of evaluated) {

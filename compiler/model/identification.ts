@@ -47,7 +47,7 @@ export function checkIdentified(
   }
 }
 
-const listed = (labels: readonly string[]): string =>
+export const listed = (labels: readonly string[]): string =>
   labels.slice(0, MOST_LABELS).join(", ") +
   (labels.length > MOST_LABELS ? ` and ${labels.length - MOST_LABELS} more` : "");
 

@@ -2,12 +2,13 @@
 import { buildBlocks } from "./blocks.ts";
 import type { Context } from "./context.ts";
 import { interceptPrior, parameterScale, responseScale, scalarPrior, slopePrior } from "./default-priors.ts";
-import { designColumns, type Limit } from "./design.ts";
+import { designColumns, isLevel, type Limit } from "./design.ts";
 import type { PredictorPlan } from "./family-call.ts";
 import { type Frame, numbersOf } from "./frame.ts";
 import { checkIdentified, type MeasuredSlope } from "./identification.ts";
 import { MOST_COLUMNS } from "./limits.ts";
 import type { DesignColumn, Predictor } from "./model.ts";
+import { noteSeparation } from "./separation.ts";
 import { spreadOf } from "./spread.ts";
 import type { Variable } from "./variable.ts";
 
@@ -51,8 +52,20 @@ export function buildPredictor(plan: PredictorPlan, context: Context): Predictor
     return { ...column, spread, coefficient, centre: isCentred ? spread.mean : 0 };
   });
   checkIdentified(slopes, intercept, population.span, notes);
+  if (position === 0) noteSeparation(slopes, population.hasIntercept, observed.response, family.support, notes);
 
-  return { parameter, link, scale, intercept, slopes, offset, blocks: buildBlocks(plan.blocks, owner, unit, context) };
+  const blocks = buildBlocks(plan.blocks, owner, unit, context);
+  for (const {
+    grouping: { name },
+    effects: [first],
+  } of blocks) {
+    if (first.term || !slopes.some(({ term }) => term?.label === name && isLevel(term.parts[0]))) continue;
+    notes.push(
+      `${name} is both a factor and a group, so only the priors share its effects between the two, and ${first.sd.name} says little. Keep one of them.`,
+    );
+  }
+
+  return { parameter, link, scale, intercept, slopes, offset, blocks };
 }
 
 function sumOfOffsets(offsets: readonly Variable[], frame: Frame): DesignColumn | undefined {
