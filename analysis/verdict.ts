@@ -52,7 +52,7 @@ interface ParameterRule {
 }
 
 const ifThatFails = (parameter: string): string =>
-  `If that does not help, the data say little about ${parameter}: give it a narrower prior, or remove its term from the formula.`;
+  `If that does not help, the data say little about ${parameter}: give it a narrower prior, or simplify the formula.`;
 
 /** Beyond this many times the draws, a longer run is unlikely to be the cure. */
 const MOST_LENGTHENING = 10;
@@ -186,7 +186,7 @@ function checkParetoK({ paretoK, paretoLimit }: Loo): Check {
   return {
     name,
     severity: "warning",
-    finding: `The leave-one-out estimate is unreliable for ${whole(high.length)} of ${whole(paretoK.length)} rows: Pareto k ${reasons.filter(Boolean).join(", and ")}. The parameter estimates are not affected.`,
+    finding: `The leave-one-out estimate is unreliable for ${whole(high.length)} of ${whole(paretoK.length)} rows: Pareto k ${reasons.filter(Boolean).join(", and ")}. This is no fault of the sampling.`,
     advice:
       "Such rows sway the fit on their own. Check them for errors, try a family with heavier tails, and do not choose between models on a small difference in elpd_loo.",
   };
