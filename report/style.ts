@@ -72,7 +72,7 @@ thead th{border-bottom:1px solid ${INK};font-weight:600;vertical-align:bottom;wh
 tr{break-inside:avoid}
 tr>:first-child,.text{text-align:left}
 tbody th{font-weight:400}
-.name{display:block;width:max-content;max-width:22rem;white-space:normal}
+.name{display:block;min-width:6rem;max-width:22rem;white-space:normal}
 tr:not(.group)>:first-child,.group span{position:sticky;left:0}
 tr:not(.group)>:first-child{padding-left:0;background:#fff}
 .group{break-after:avoid}
@@ -85,7 +85,7 @@ td small,thead small{display:block;font-weight:400}
   h2{font-size:1.3rem}
   th,td{padding-inline:.45rem}
   table{font-size:.82rem}
-  .name{max-width:32vw}
+  .name{width:max-content;min-width:0;max-width:32vw}
   .checks li{grid-template-columns:4.6rem minmax(0,1fr)}
   .checks li>div{grid-column:1/-1}
   .equations,.equations>div{display:block}

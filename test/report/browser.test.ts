@@ -96,6 +96,15 @@ describe.skipIf(!hasChromium)("in Chromium", () => {
     });
   });
 
+  test("long names wrap before they push a table's figures out of view", async () => {
+    const name = "precipitation_in_deviations_from_normal";
+    const spec = `derive:\n  ${name}: size / 1000\nmodels:\n  main:\n    formula: incidence ~ poisson(${name}|herd)`;
+    const { page } = await open(await fitStudy(exampleTable("cbpp"), spec));
+    await page.setViewportSize({ width: 1000, height: 800 });
+    const hidden = await page.$$eval(".scrolls", (boxes) => boxes.map((box) => box.scrollWidth - box.clientWidth));
+    expect(Math.max(...hidden)).toBe(0);
+  });
+
   test("users' text stays text", async () => {
     const { page } = await open(await fitAwkwardText());
     expect(await page.title()).toBe(TITLE);
