@@ -100,7 +100,7 @@ function checkParameters(rule: ParameterRule, sampled: readonly [string, Summary
       advice:
         perChain < 100
           ? `Draw more, with ${drawsSetting(perChain)}.`
-          : `Give ${unknown[0]} a narrower prior, or remove its term from the formula.`,
+          : `Give ${unknown[0]} a narrower prior, or simplify the formula.`,
     };
   }
   const [parameter, { [diagnostic]: value }] = sampled.reduce((worst, next) =>
@@ -186,7 +186,7 @@ function checkParetoK({ paretoK, paretoLimit }: Loo): Check {
   return {
     name,
     severity: "warning",
-    finding: `The leave-one-out estimate is unreliable for ${whole(high.length)} of ${whole(paretoK.length)} rows: Pareto k ${reasons.filter(Boolean).join(", and ")}. This is no fault of the sampling.`,
+    finding: `The leave-one-out estimate is unreliable for ${whole(high.length)} of ${whole(paretoK.length)} rows: Pareto k ${reasons.filter(Boolean).join(", and ")}. This concerns elpd_loo, not convergence.`,
     advice:
       "Such rows sway the fit on their own. Check them for errors, try a family with heavier tails, and do not choose between models on a small difference in elpd_loo.",
   };

@@ -55,6 +55,9 @@ function summariseFit(fit: Fit, seed: number): string[] {
       `    ${name} (${severity}): ${finding}`,
       ...(advice ? [`      ${advice}`] : []),
     ]),
+    ...(model.notes.length > 0
+      ? [`  See also ${counted(model.notes.length, "note")} above, which these checks do not cover.`]
+      : []),
   ];
 }
 

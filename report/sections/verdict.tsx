@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import type { Check, Fit, Severity, Study } from "../../analysis/fit.ts";
 import { counted, listed } from "../format.ts";
 import { Badge, Message } from "../layout.tsx";
+import { modelAnchor } from "./model.tsx";
 
 export const SEVERITY_WORDS: Record<Severity, string> = { pass: "Passed", warning: "Warning", failure: "Failed" };
 
@@ -16,6 +17,7 @@ export function Verdicts({ study }: { study: Study }): JSX.Element {
     <section id="verdict">
       <h2>Convergence</h2>
       <Overall study={study} />
+      <NotesAhead fits={study.fits} />
       <p class="aside">
         The estimates come from random draws, made in independent chains. These checks ask whether the draws can be
         trusted. They do not ask whether a model suits the data: for that, see its predictive check.
@@ -64,6 +66,26 @@ function Overall({ study: { fits, failures } }: { study: Study }): JSX.Element {
           </p>
         ))}
     </>
+  );
+}
+
+/** A fit can pass every check while a note says that its priors decide the answer. */
+function NotesAhead({ fits }: { fits: readonly Fit[] }): JSX.Element | null {
+  const models = fits.map(({ model }) => model).filter(({ notes }) => notes.length > 0);
+  if (models.length === 0) return null;
+  return (
+    <p class="banner warning">
+      <strong>Read the notes on the data and the formula,</strong> which these checks do not cover. Under “Rows used”:{" "}
+      {models.map((model, position) => (
+        <>
+          {position > 0 && ", "}
+          <a href={`#${modelAnchor(model)}`}>
+            {counted(model.notes.length, "note")} on model {model.name}
+          </a>
+        </>
+      ))}
+      .
+    </p>
   );
 }
 

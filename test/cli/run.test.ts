@@ -71,7 +71,10 @@ test("a note on the table reaches the terminal, every model's results and the re
     "table.csv": `${TABLE}3,NA,r1\n`,
   });
   const note = "The filter left out 1 row where it met a missing value.";
-  expect(here.run("run", "spec.yaml").stdout).toContain(note);
+  const { stdout } = here.run("run", "spec.yaml");
+  expect(stdout).toContain(note);
+  expect(stdout).toMatch(/Verdict: [\s\S]*See also 1 note above/);
+  expect(here.read("out/spec/report.html")).toContain("1 note on model flat");
   expect(here.results().models).toMatchObject({ main: { notes: [note] }, flat: { notes: [note] } });
   expect(here.read("out/spec/report.html")).toContain(note);
 });
