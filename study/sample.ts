@@ -17,6 +17,8 @@ import { STREAMS } from "./streams.ts";
 export const USUAL_DRAWS = 1000;
 const WANTED_ESS = 800;
 const MOST_LENGTHENING = 5;
+/** Chains worth a few independent draws each have not begun to mix. */
+const STUCK_ESS = 20;
 /** Past this many gradients per draw, smaller steps would mostly meet the limit on a trajectory's length. */
 const MOST_STEPS_FOR_REPAIR = 300;
 const RIVAL_MODE =
@@ -62,6 +64,11 @@ function faultOf({ draws, divergences, ess }: Health): string | undefined {
   return isSlow ? `The chains mixed slowly, with a smallest bulk ESS of ${Math.floor(ess)}` : undefined;
 }
 
+/** `room` is how many times longer the run may get. A stuck run is left to fail, since it would only fail later. */
+function isWorthLengthening({ ess, rhat }: Health, room: number): boolean {
+  return room > 1 && ess >= STUCK_ESS && (ess < WANTED_ESS || rhat > RHAT_WARNING);
+}
+
 /** Nothing, if the density is not finite where the search starts. */
 export async function samplePosterior(
   crew: Crew,
@@ -89,7 +96,7 @@ export async function samplePosterior(
       attempt + 1 < ATTEMPTS.length && totalOf(run, "gradientsSampling") < MOST_STEPS_FOR_REPAIR * health.draws;
     const repairable = (): string | undefined => (mayRepair ? faultOf(health) : undefined);
 
-    while (!repairable() && run.draws.perChain < longest && (health.ess < WANTED_ESS || health.rhat > RHAT_WARNING)) {
+    while (!repairable() && isWorthLengthening(health, longest / run.draws.perChain)) {
       const growth = Math.max(1.25, (1.15 * WANTED_ESS) / health.ess);
       run = await runChains(crew, course, Math.min(longest, 50 * Math.ceil((growth * run.draws.perChain) / 50)), run);
       health = healthOf(run, shape);

@@ -26,6 +26,7 @@ export class Coordinates {
   /** The reference point that the current position would give. */
   readonly refreshed: Output[] = [];
   private readonly starts: number[] = [];
+  private readonly secondStarts = new Map<string, number>();
   private readonly g: Graph;
 
   constructor(g: Graph) {
@@ -46,12 +47,22 @@ export class Coordinates {
     };
   }
 
-  startingReference(): Float64Array {
+  private referenceWith(changes?: ReadonlyMap<string, number>): Float64Array {
     const values = new Float64Array(this.reference.length);
     this.reference.inputs.forEach((node, slot) => {
-      if (node.op === "input") values.fill(this.starts[slot], node.offset, node.offset + node.axis.size);
+      if (node.op !== "input") return;
+      values.fill(changes?.get(node.name) ?? this.starts[slot], node.offset, node.offset + node.axis.size);
     });
     return values;
+  }
+
+  startingReference(): Float64Array {
+    return this.referenceWith();
+  }
+
+  /** A start near another mode, if the model may have one. */
+  secondReference(): Float64Array | undefined {
+    return this.secondStarts.size > 0 ? this.referenceWith(this.secondStarts) : undefined;
   }
 
   private free(name: string, start: number, scale: Operand): Node {
@@ -99,25 +110,37 @@ export class Coordinates {
     return this.withPrior(parameter, g.add(bound, g.mul(side, g.exp(t))), t);
   }
 
-  groupSd(parameter: Parameter, start: number, levels: number): Node {
+  groupSd(parameter: Parameter, start: number, levels: number, secondStart?: number): Node {
     const { g } = this;
     const { name, prior, lower, upper } = parameter;
     const isPlain = prior.kind !== "constant" && lower === 0 && upper === Infinity;
-    if (!isPlain || levels < FEWEST_LEVELS_FOR_KNEE) return this.scalar(parameter, start, start);
+    const hasKnee = isPlain && levels >= FEWEST_LEVELS_FOR_KNEE;
+    if (secondStart !== undefined && prior.kind !== "constant" && secondStart > lower && secondStart < upper) {
+      const unbounded = Math.log((secondStart - lower) / (upper === Infinity ? 1 : upper - secondStart));
+      this.secondStarts.set(name, hasKnee ? secondStart : unbounded);
+    }
+    if (!hasKnee) return this.scalar(parameter, start, start);
     const held = this.hold(name, SCALAR, start);
     const t = g.add(SD_KNEE, g.mul(2, g.input(this.position, name)));
     const sd = g.mul(g.mul(0.5, held.node), g.softplus(t));
     held.follow(sd);
-    return this.withPrior(parameter, sd, g.log(g.logistic(t)));
+    // The held factor is a constant, but with it densities at different reference points can be compared.
+    return this.withPrior(parameter, sd, g.add(g.log(held.node), g.log(g.logistic(t))));
   }
 
   /**
    * The Cholesky factor of a correlation matrix with an LKJ prior, from partial correlations tanh(t). Those of column j
    * are independent, each beta with both shapes η + (size − 2 − j)/2 (Lewandowski, Kurowicka and Joe 2009).
    */
-  correlationFactor(names: readonly string[], size: number, eta: number): Matrix {
+  correlationFactor(
+    names: readonly string[],
+    size: number,
+    eta: number,
+    secondPartials: readonly number[] = [],
+  ): Matrix {
     const { g } = this;
     const factor = matrix(size, size, () => g.constant(0));
+    for (const [at, partial] of secondPartials.entries()) this.secondStarts.set(names[at], Math.atanh(partial));
     let pair = 0;
     for (let row = 0; row < size; row++) {
       let remaining = g.constant(1);

@@ -18,6 +18,8 @@ export interface PosteriorShape {
   /** The first coordinates are those of the scalars. The rest belong to group levels, and are near standard normal. */
   readonly scalars: number;
   readonly startingReference: Float64Array;
+  /** A start near another mode, if the model may have one. */
+  readonly secondReference?: Float64Array;
   /** Of the reported parameters. */
   readonly names: readonly string[];
   readonly heldConstant: ReadonlySet<string>;
@@ -120,6 +122,7 @@ export function buildPosterior(model: Model): Posterior {
       dimension: position.length,
       scalars,
       startingReference: coordinates.startingReference(),
+      secondReference: coordinates.secondReference(),
       names,
       heldConstant,
     },

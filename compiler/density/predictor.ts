@@ -4,6 +4,7 @@ import { type Node, SCALAR } from "../graph/node.ts";
 import type { Block, Parameter, Predictor } from "../model/model.ts";
 import { spreadOf } from "../model/spread.ts";
 import { looseness } from "./block-order.ts";
+import { centredStart } from "./centred-start.ts";
 import { coefficientVariance, interceptLoadings, type Loadings, slopeLoadings } from "./coefficient-spread.ts";
 import type { Coordinates } from "./coordinates.ts";
 import { type MappedBlock, mapBlocks, type Pair, pairsOf, type Quadratic } from "./level-map.ts";
@@ -70,19 +71,21 @@ function covarianceFactor(
   unit: number,
 ): Matrix {
   const size = effects.length;
-  const sds = effects.map(({ sd, values }) => {
+  const second = correlation && centredStart(effects, 0.5 * unit);
+  const sds = effects.map(({ sd, values }, at) => {
     const spread = spreadOf(values);
     const value = coordinates.groupSd(
       sd,
       (0.5 * unit) / (Math.hypot(spread.mean, spread.sd) || 1),
       grouping.levels.length,
+      second?.sds[at],
     );
     reported.scalar("sd", sd, value);
     return value;
   });
   if (!correlation) return matrix(size, size, (row, column) => (row === column ? sds[row] : g.constant(0)));
 
-  const factor = coordinates.correlationFactor(correlation.names, size, correlation.eta);
+  const factor = coordinates.correlationFactor(correlation.names, size, correlation.eta, second?.partials);
   const correlations = factor.flatMap((row, at) => factor.slice(0, at).map((earlier) => inner(g, earlier, row)));
   for (const [pair, node] of correlations.entries())
     reported.add("correlation", [correlation.names[pair]], { axis: SCALAR, node });

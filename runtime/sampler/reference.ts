@@ -18,7 +18,7 @@ const LONGEST_STEP = 2;
 /** A round that gains fewer nats than this is the last. */
 const NEGLIGIBLE_GAIN = 0.05;
 
-function densityAtReference(target: Target): number {
+export function densityAtReference(target: Target): number {
   target.position.fill(0);
   const logDensity = target.evaluate();
   return Number.isFinite(logDensity + dot(target.gradient, target.gradient)) ? logDensity : -Infinity;
