@@ -1,6 +1,12 @@
 // Samples a posterior until its draws can be trusted: it draws more, or adapts again and restarts, within a budget.
 import type { SamplingRecord } from "../analysis/fit.ts";
-import { BULK_ESS_FAILURE, DIVERGENT_SHARE_FAILURE, RHAT_FAILURE, RHAT_WARNING } from "../analysis/verdict.ts";
+import {
+  BULK_ESS_FAILURE,
+  DIVERGENT_SHARE_FAILURE,
+  RHAT_FAILURE,
+  RHAT_WARNING,
+  TAIL_ESS_WARNING,
+} from "../analysis/verdict.ts";
 import type { PosteriorShape } from "../compiler/density/posterior.ts";
 import { withCommas } from "../core/digits.ts";
 import { Random } from "../core/random.ts";
@@ -22,7 +28,7 @@ const STUCK_ESS = 20;
 /** Past this many gradients per draw, smaller steps would mostly meet the limit on a trajectory's length. */
 const MOST_STEPS_FOR_REPAIR = 300;
 const RIVAL_MODE =
-  "The posterior has two modes of similar weight, and the chains started in the heavier, so intervals may be too narrow. Centre the columns whose slopes vary by group.";
+  "The posterior has two modes of similar weight, and the chains started in the heavier, so intervals may be too narrow. Centre the columns whose slopes vary by group, and widen any narrow cauchy or student_t prior.";
 
 export interface Subject {
   readonly shape: PosteriorShape;
@@ -37,6 +43,7 @@ interface Health {
   readonly draws: number;
   readonly divergences: number;
   readonly ess: number;
+  readonly tailEss: number;
   readonly rhat: number;
 }
 
@@ -44,13 +51,14 @@ const totalOf = ({ chains }: Run, key: "divergences" | "gradients" | "gradientsS
   chains.reduce((sum, chain) => sum + chain[key], 0);
 
 function healthOf(run: Run, { heldConstant }: PosteriorShape): Health {
-  let [ess, rhat] = [Infinity, 0];
+  let [ess, tailEss, rhat] = [Infinity, Infinity, 0];
   for (const [name, summary] of run.summaries) {
     if (heldConstant.has(name)) continue;
     ess = Math.min(ess, summary.ess_bulk || 0);
+    tailEss = Math.min(tailEss, summary.ess_tail || 0);
     rhat = Math.max(rhat, summary.rhat || Infinity);
   }
-  return { draws: run.draws.chains * run.draws.perChain, divergences: totalOf(run, "divergences"), ess, rhat };
+  return { draws: run.draws.chains * run.draws.perChain, divergences: totalOf(run, "divergences"), ess, tailEss, rhat };
 }
 
 /** How far a run is from failing its checks, where 1 is the edge. */
@@ -65,8 +73,8 @@ function faultOf({ draws, divergences, ess }: Health): string | undefined {
 }
 
 /** `room` is how many times longer the run may get. A stuck run is left to fail, since it would only fail later. */
-function isWorthLengthening({ ess, rhat }: Health, room: number): boolean {
-  return room > 1 && ess >= STUCK_ESS && (ess < WANTED_ESS || rhat > RHAT_WARNING);
+function isWorthLengthening({ ess, tailEss, rhat }: Health, room: number): boolean {
+  return room > 1 && ess >= STUCK_ESS && (ess < WANTED_ESS || tailEss < TAIL_ESS_WARNING || rhat > RHAT_WARNING);
 }
 
 /** Nothing, if the density is not finite where the search starts. */
@@ -97,7 +105,7 @@ export async function samplePosterior(
     const repairable = (): string | undefined => (mayRepair ? faultOf(health) : undefined);
 
     while (!repairable() && isWorthLengthening(health, longest / run.draws.perChain)) {
-      const growth = Math.max(1.25, (1.15 * WANTED_ESS) / health.ess);
+      const growth = Math.max(1.25, 1.15 * Math.max(WANTED_ESS / health.ess, TAIL_ESS_WARNING / health.tailEss));
       run = await runChains(crew, course, Math.min(longest, 50 * Math.ceil((growth * run.draws.perChain) / 50)), run);
       health = healthOf(run, shape);
     }
@@ -123,7 +131,7 @@ export async function samplePosterior(
   const { run, warmup } = best;
   if (run.draws.perChain > firstLength) {
     repairs.push(
-      `The chains ran on to ${withCommas(run.draws.perChain)} draws each, toward a bulk ESS of ${WANTED_ESS} and an R-hat of ${RHAT_WARNING}.`,
+      `The chains ran on to ${withCommas(run.draws.perChain)} draws each, toward a bulk ESS of ${WANTED_ESS}, a tail ESS of ${TAIL_ESS_WARNING} and an R-hat of ${RHAT_WARNING}.`,
     );
   }
   const chains = run.chains.map(({ stepSize, divergences, maxDepthHits, ebfmi }) => ({

@@ -18,6 +18,12 @@ const SD_KNEE = Math.log(Math.expm1(2));
 /** Below this many levels an SD's posterior has a long right tail, which a logarithm shortens. */
 const FEWEST_LEVELS_FOR_KNEE = 8;
 
+/** A narrow prior with heavy tails makes a mode of its own, while the data make another far out in its tail. */
+function isSpike({ prior }: Parameter, largeChange: number): boolean {
+  const isHeavy = prior.kind === "distribution" && (prior.name === "cauchy" || prior.name === "student_t");
+  return isHeavy && prior.args[prior.args.length - 1] < largeChange / 4;
+}
+
 export class Coordinates {
   readonly position: Vector;
   readonly reference: Vector;
@@ -96,6 +102,7 @@ export class Coordinates {
     const { name, prior, lower, upper } = parameter;
     if (prior.kind === "constant") return g.constant(prior.value);
     if (lower === -Infinity && upper === Infinity) {
+      if (isSpike(parameter, scale)) this.secondStarts.set(name, start + scale);
       const stretch = g.sqrt(variance ? this.growth(variance) : 1);
       return this.withPrior(parameter, this.free(name, start, g.mul(scale, stretch)), g.log(stretch));
     }

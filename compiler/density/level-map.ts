@@ -3,7 +3,7 @@
 // whatever the approximation. With no curvature it is the non-centred form.
 import type { Graph } from "../graph/graph.ts";
 import { nesting } from "../graph/indices.ts";
-import type { Index, Node } from "../graph/node.ts";
+import { type Index, isConstant, type Node } from "../graph/node.ts";
 import { inMappingOrder } from "./block-order.ts";
 import {
   type Cholesky,
@@ -53,12 +53,30 @@ const FACTORS_PER_LOG = 4;
 export const pairsOf = (g: Graph, block: MappedBlock, effects: readonly Node[]): Pair[] =>
   block.columns.map((column, at) => [column, g.gather(effects[at], block.index)]);
 
-/** The block, then later blocks of which each is nested in the one before. */
+const isWide = ({ columns }: MappedBlock): boolean => columns.length > WIDEST_JOINT_MAP;
+
+/**
+ * A wide block's intercept overlaps all its other effects, so it is mapped as their parent. For a factor, whose columns
+ * do not overlap each other, that is as good as the joint map.
+ */
+function partsOf(block: MappedBlock): MappedBlock[] {
+  if (!isWide(block) || !isConstant(block.columns[0], 1)) return [block];
+  const part = (from: number, to?: number): MappedBlock => ({
+    ...block,
+    columns: block.columns.slice(from, to),
+    covarianceFactor: block.covarianceFactor.slice(from, to).map((row) => row.slice(from, to)),
+    coordinates: block.coordinates.slice(from, to),
+    heldEffects: block.heldEffects.slice(from, to),
+  });
+  return [part(0, 1), part(1)];
+}
+
+/** The block, then later blocks of which each is nested in the one before. Only the last can be wide. */
 function nestedChain(block: MappedBlock, later: readonly MappedBlock[]): MappedBlock[] {
   const chain = [block];
-  const isNarrow = ({ columns }: MappedBlock): boolean => columns.length <= WIDEST_JOINT_MAP;
-  for (const next of isNarrow(block) ? later.filter(isNarrow) : []) {
-    if (nesting(next.index, chain[chain.length - 1].index)) chain.push(next);
+  for (const next of later) {
+    const last = chain[chain.length - 1];
+    if (!isWide(last) && nesting(next.index, last.index)) chain.push(next);
   }
   return chain;
 }
@@ -95,15 +113,22 @@ function marginalInformation(
     slope: columns.map(() => zero),
   };
   for (let depth = chain.length - 1, end = columns.length; ; end -= chain[depth--].columns.length) {
-    const { index, columns: own, covarianceFactor } = chain[depth];
+    const block = chain[depth];
+    const { index, columns: own, covarianceFactor, heldEffects } = block;
     const start = end - own.length;
     const { curvature: lost, slope: lostSlope } = explained;
     const between = (a: number, b: number): Node => {
-      if (a !== b && own.length > WIDEST_JOINT_MAP) return zero;
+      if (a !== b && b >= start && isWide(block)) return zero;
       return g.sub(g.mul(scale, g.scatter(g.mul(weight, g.mul(columns[a], columns[b])), index)), lost[a][b]);
     };
     const curvature = matrix(own.length, own.length, (a, b) => between(start + a, start + b));
-    const slope = own.map((column, a) => g.sub(g.mul(scale, slopeOf(column, index)), lostSlope[start + a]));
+    // Each effect of a wide block holds the others at the reference point, or all would explain the same residual.
+    const held = isWide(block) ? g.dot(pairsOf(g, block, heldEffects)) : undefined;
+    const slope = own.map((column, a) => {
+      const others = held ? g.sub(held, g.mul(column, g.gather(heldEffects[a], index))) : undefined;
+      const taken = others ? g.scatter(g.mul(g.mul(weight, column), others), index) : zero;
+      return g.sub(g.mul(scale, g.sub(slopeOf(column, index), taken)), lostSlope[start + a]);
+    });
     if (depth === 0) return { curvature, slope };
 
     const { apply } = whitened(g, covarianceFactor, curvature);
@@ -127,7 +152,8 @@ export function mapBlocks(
   population: readonly Pair[],
   quadratic: Quadratic,
 ): { effects: Node[][]; logDensity: Node } {
-  const order = inMappingOrder(blocks);
+  const parts = blocks.map(partsOf);
+  const order = inMappingOrder(parts.flat());
   const effects = new Map<MappedBlock, Node[]>();
   const known = [...population];
   const logDensities: Node[] = [];
@@ -162,5 +188,8 @@ export function mapBlocks(
     }
     logDensities.push(g.sum(g.total(perLevel), block.index.to));
   }
-  return { effects: blocks.map((block) => effects.get(block) as Node[]), logDensity: g.total(logDensities) };
+  return {
+    effects: parts.map((own) => own.flatMap((part) => effects.get(part) as Node[])),
+    logDensity: g.total(logDensities),
+  };
 }
