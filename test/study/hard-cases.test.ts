@@ -1,0 +1,56 @@
+// Tables that break samplers, under default settings.
+import { expect, test } from "vitest";
+import { summaryOf } from "../../analysis/named-draws.ts";
+import { HARD, type Simulated } from "../../bench/simulated.ts";
+import { MOST_ERRORS } from "../monte-carlo.ts";
+import { fitter, simulatedModel } from "./fits.ts";
+
+const fit = fitter();
+
+test.each(Object.keys(HARD))("%s passes its checks", async (name) => {
+  const { verdict } = await fit(simulatedModel(HARD[name]));
+  expect(verdict.checks.filter(({ severity }) => severity !== "pass")).toEqual([]);
+});
+
+const yearSlopes = (levels: number, sd: number): Simulated => ({
+  model: { formula: "y ~ normal(year|g)" },
+  rows(draw) {
+    const [u, v] = [draw.effects(levels, 1), draw.effects(levels, sd)];
+    return Array.from({ length: 30 * levels }, (_, row) => {
+      const [g, since] = [row % levels, Math.floor(row / levels) - 15];
+      return { g, year: 2005 + since, y: u[g] + v[g] * since + draw.normal() };
+    });
+  },
+});
+
+// In the wrong mode the slopes do not vary, and sigma takes up their spread, while every diagnostic passes.
+test.each([
+  [20, 0.2],
+  [7, 0.5],
+  [20, 0],
+])("slopes on raw years in %i levels, with an SD of %d, are found", async (levels, sd) => {
+  const fitted = await fit(simulatedModel(yearSlopes(levels, sd)));
+  for (const [name, truth] of Object.entries({ sigma: 1, sd_g__year: sd })) {
+    const { estimate, se } = summaryOf(fitted, name);
+    expect(Math.abs(estimate - truth) / se, name).toBeLessThan(MOST_ERRORS);
+  }
+  expect(fitted.verdict.severity).not.toBe("failure");
+});
+
+test("a wide uncorrelated factor needs no more than short trajectories", async () => {
+  const { verdict, sampling, draws } = await fit(
+    simulatedModel({
+      model: { formula: "y ~ poisson(factor(k) + (factor(k)||g))" },
+      rows(draw) {
+        const u = draw.effects(12, 1);
+        return Array.from({ length: 1200 }, (_, row) => ({
+          g: row % 12,
+          k: draw.level(25),
+          y: draw.poisson(1 + u[row % 12]),
+        }));
+      },
+    }),
+  );
+  expect(verdict.severity).toBe("pass");
+  expect(sampling.gradients / (draws.chains * draws.perChain)).toBeLessThan(20);
+});
