@@ -92,17 +92,19 @@ export async function samplePosterior(
 
   let axes: Float64Array[] | undefined = mode.axes;
   const repairs: string[] = mode.hasRival ? [RIVAL_MODE] : [];
+  const attempts = ATTEMPTS.filter(({ reference }) => reference !== "plain" || shape.approximation.length > 0);
   let gradients = 0;
   let best: { run: Run; warmup: number; attempt: number; shortfall: number } | undefined;
   for (let attempt = 0; ; attempt++) {
-    const tuning = { ...ATTEMPTS[attempt], warmup: settings.warmup ?? ATTEMPTS[attempt].warmup };
+    const tuning = { ...attempts[attempt], warmup: settings.warmup ?? attempts[attempt].warmup };
     const metric = curvatureMetric(target, shape.scalars, axes, new Random(seed, STREAMS.metric, attempt));
     const course = { compiled, metric, tuning, seed, attempt };
     let run = await runChains(crew, course, firstLength);
     let health = healthOf(run, shape);
-    const mayRepair =
-      attempt + 1 < ATTEMPTS.length && totalOf(run, "gradientsSampling") < MOST_STEPS_FOR_REPAIR * health.draws;
-    const repairable = (): string | undefined => (mayRepair ? faultOf(health) : undefined);
+    const isAffordable = totalOf(run, "gradientsSampling") < MOST_STEPS_FOR_REPAIR * health.draws;
+    const next = isAffordable ? attempts.at(attempt + 1) : undefined;
+    const isLastResort = next?.reference === "plain";
+    const repairable = (): string | undefined => (next && !isLastResort ? faultOf(health) : undefined);
 
     while (!repairable() && isWorthLengthening(health, longest / run.draws.perChain)) {
       const growth = Math.max(1.25, 1.15 * Math.max(WANTED_ESS / health.ess, TAIL_ESS_WARNING / health.tailEss));
@@ -110,7 +112,7 @@ export async function samplePosterior(
       health = healthOf(run, shape);
     }
     gradients += totalOf(run, "gradients");
-    const fault = repairable();
+    const fault = isLastResort && shortfallOf(health) > 1 ? faultOf(health) : repairable();
     // A run with no fault always wins, so a lucky earlier run with a divergence is never preferred to it.
     const shortfall = Math.max(shortfallOf(health), faultOf(health) ? 1 : 0);
     if (!best || shortfall <= best.shortfall) best = { run, warmup: tuning.warmup, attempt, shortfall };
@@ -120,10 +122,11 @@ export async function samplePosterior(
         repairs.push(`That did no better, so the draws kept are those of run ${best.attempt + 1}.`);
       break;
     }
-    repairs.push(`${fault}, so the sampler ${ATTEMPTS[attempt + 1].action}.`);
+    repairs.push(`${fault}, so the sampler ${attempts[attempt + 1].action}.`);
     moveToAverage(
       target,
       run.chains.flatMap(({ positions }) => positions),
+      isLastResort ? shape.approximation : [],
     );
     axes = undefined;
   }

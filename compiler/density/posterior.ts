@@ -20,6 +20,8 @@ export interface PosteriorShape {
   readonly startingReference: Float64Array;
   /** A start near another mode, if the model may have one. */
   readonly secondReference?: Float64Array;
+  /** The ranges of the reference that hold the levels' normal approximation. With zeros there, they are non-centred. */
+  readonly approximation: readonly (readonly [from: number, to: number])[];
   /** Of the reported parameters. */
   readonly names: readonly string[];
   readonly heldConstant: ReadonlySet<string>;
@@ -123,6 +125,9 @@ export function buildPosterior(model: Model): Posterior {
       scalars,
       startingReference: coordinates.startingReference(),
       secondReference: coordinates.secondReference(),
+      approximation: reference.inputs.flatMap((node) =>
+        node.op === "input" && node.axis !== SCALAR ? [[node.offset, node.offset + node.axis.size] as const] : [],
+      ),
       names,
       heldConstant,
     },

@@ -10,6 +10,8 @@ export interface Marginal {
 
 /** In effect, this many draws that say the present values are right. */
 const PRIOR_DRAWS = 5;
+/** A weaker correlation between position and gradient is mostly noise. */
+const LEAST_ALIGNMENT = 0.25;
 
 /**
  * The gradient's regression on the position gives the variance, exactly so for a normal coordinate however few the
@@ -35,9 +37,12 @@ export function estimateMarginal(positions: Float64Array, gradients: Float64Arra
     products += position * gradient;
   }
   const balanced = Math.sqrt(positionSquares / gradientSquares);
-  const alignment = Math.max(-products / Math.sqrt(positionSquares * gradientSquares), 0.25);
+  const alignment = -products / Math.sqrt(positionSquares * gradientSquares);
+  // On a thin, curved ridge the gradient says little about the spread, so the draws' own variance takes over.
+  const marginal =
+    alignment > LEAST_ALIGNMENT ? balanced / alignment : Math.max(balanced / LEAST_ALIGNMENT, positionSquares / count);
   const weight = count / (count + PRIOR_DRAWS);
-  const scale = (isMarginal ? balanced / alignment : balanced) ** (weight / 2);
+  const scale = (isMarginal ? marginal : balanced) ** (weight / 2);
   if (!(scale > 0 && scale < Infinity)) return { centre: 0, scale: 1, skew: 0 };
   // The gradient's true mean is zero, which makes it a control variate.
   const centre = meanPosition + weight * scale * scale * meanGradient;

@@ -71,8 +71,15 @@ export function findReference(target: MovableTarget, start: Float64Array, scalar
   }
 }
 
-/** Moves the reference to its average over posterior draws, which fits a skewed posterior better than the mode does. */
-export function moveToAverage(target: MovableTarget, positions: readonly Float64Array[]): void {
+/**
+ * Moves the reference to its average over posterior draws, which fits a skewed posterior better than the mode does. The
+ * ranges in `dropped` become zero instead.
+ */
+export function moveToAverage(
+  target: MovableTarget,
+  positions: readonly Float64Array[],
+  dropped: readonly (readonly [from: number, to: number])[] = [],
+): void {
   let sum: Float64Array | undefined;
   let count = 0;
   for (const position of positions) {
@@ -82,5 +89,6 @@ export function moveToAverage(target: MovableTarget, positions: readonly Float64
     addScaled(sum, 1, reference);
     count++;
   }
+  for (const [from, to] of dropped) sum?.fill(0, from, to);
   if (sum) target.moveTo(scale(sum, 1 / count));
 }

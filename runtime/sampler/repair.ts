@@ -2,8 +2,11 @@
 import type { Tuning } from "./chain.ts";
 
 export interface Attempt extends Tuning {
-  /** Where the reference point comes from: the approximate mode, or the average over the last attempt's draws. */
-  readonly reference: "mode" | "average";
+  /**
+   * Where the reference point comes from: the approximate mode, or the average over the last attempt's draws. `plain` is
+   * that average without the levels' curvature, which is the non-centred form, and is tried only when all else has failed.
+   */
+  readonly reference: "mode" | "average" | "plain";
   /** What a report says that the sampler did. */
   readonly action: string;
 }
@@ -21,5 +24,11 @@ export const ATTEMPTS: readonly Attempt[] = [
     warmup: 1000,
     targetAcceptance: 0.99,
     action: "adapted again, and started afresh with a long warm-up and very small steps",
+  },
+  {
+    reference: "plain",
+    warmup: 1000,
+    targetAcceptance: 0.9,
+    action: "fell back to non-centred group effects, and started afresh",
   },
 ];

@@ -5,7 +5,7 @@ import { compile } from "../../../compiler/compile.ts";
 import { Random } from "../../../core/random.ts";
 import { compileForCpu } from "../../../runtime/backends/cpu.ts";
 import { CpuTarget } from "../../../runtime/backends/cpu-target.ts";
-import { findReference } from "../../../runtime/sampler/reference.ts";
+import { findReference, moveToAverage } from "../../../runtime/sampler/reference.ts";
 import { ATTEMPTS } from "../../../runtime/sampler/repair.ts";
 import { modelOf } from "../../models.ts";
 import { averageOf, MOST_ERRORS } from "../../monte-carlo.ts";
@@ -29,7 +29,7 @@ describe.each([
 ])("%s blocks", (_, formula, perChain) => {
   const model = { formula, priors };
   const { posterior, kernels } = compile(modelOf(model, filesOf({ model, rows }, 1).csv));
-  const { names, scalars, startingReference, dimension } = posterior.shape;
+  const { names, scalars, startingReference, dimension, approximation } = posterior.shape;
   const target = new CpuTarget(compileForCpu(kernels, 1), 0);
   findReference(target, startingReference, scalars);
   const found = target.referenceAt(new Float64Array(dimension), 1);
@@ -37,10 +37,7 @@ describe.each([
   /** The reference found, with each number of the frozen approximation changed. */
   function altered(change: (value: number) => number): Float64Array {
     const reference = found.slice();
-    for (const node of posterior.reference.inputs) {
-      if (node.op !== "input" || !/^(curvature in|linear term in|elasticity in|effects of) /.test(node.name)) continue;
-      reference.set(found.subarray(node.offset, node.offset + node.axis.size).map(change), node.offset);
-    }
+    for (const [from, to] of approximation) reference.set(found.subarray(from, to).map(change), from);
     expect(reference).not.toEqual(found);
     return reference;
   }
@@ -50,6 +47,16 @@ describe.each([
     const report = (position: Float64Array): Float64Array => target.reportAt(position);
     return drawsFrom(target, { perChain, scalars, tuning: ATTEMPTS[1], seed, report }).series;
   }
+
+  test("without its approximation, the map is non-centred", () => {
+    target.moveTo(found);
+    moveToAverage(target, [new Float64Array(dimension)], approximation);
+    const values = target.reportAt(new Float64Array(dimension).fill(1.5, scalars));
+    const sds = values.filter((_, at) => /^sd_.*Intercept$/.test(names[at]));
+    const effects = values.filter((_, at) => /^r_.*Intercept]$/.test(names[at]));
+    expect(effects.length).toBeGreaterThan(3);
+    for (const effect of effects) expect(Math.min(...sds.map((sd) => Math.abs(effect - 1.5 * sd)))).toBeLessThan(1e-12);
+  });
 
   const random = new Random(1);
   let plain: Float64Array[];
