@@ -1,6 +1,7 @@
 // Runs one attempt's chains on the worker threads, and summarises their draws there.
 import type { Draws, Summary } from "../analysis/fit.ts";
 import { refuse } from "../core/problem.ts";
+import { type Board, dismiss, reopen } from "../runtime/backends/team.ts";
 import type { GradientSource } from "./gradient-source.ts";
 import type { Tracker } from "./progress.ts";
 import type { ChainResult, SampleJob } from "./tasks.ts";
@@ -12,6 +13,10 @@ export interface Crew {
   readonly source: GradientSource;
   readonly track: Tracker;
   readonly threads: number;
+  /** For each of those threads, how many more take parts of its long loops. */
+  readonly helpers: number;
+  /** A chain keeps its board for as long as it runs on. */
+  readonly boards: readonly Board[];
   readonly chains: number;
   readonly names: readonly string[];
 }
@@ -48,6 +53,18 @@ async function summarise({ workers, track }: Crew, draws: Draws): Promise<Map<st
   return new Map(inOrder.map(([at, summary]) => [draws.names[at], summary]));
 }
 
+async function withHelpers<T>(
+  { workers, threads, helpers, boards }: Crew,
+  { compiled }: Course,
+  work: () => Promise<T>,
+): Promise<T> {
+  boards.forEach(reopen);
+  const jobFor = (thread: number) => ({ compiled, thread, lead: thread % threads, board: boards[thread % threads] });
+  const helping = workers.onEach(threads * helpers, "help", jobFor, threads);
+  const [result] = await Promise.all([work().finally(() => boards.forEach(dismiss)), helping]);
+  return result;
+}
+
 /** Draws until each chain has `perChain`. Given the run just `before`, its chains go on, with the same kernel. */
 export async function runChains(crew: Crew, course: Course, perChain: number, before?: Run): Promise<Run> {
   const { workers, source, track, threads, chains, names } = crew;
@@ -62,10 +79,12 @@ export async function runChains(crew: Crew, course: Course, perChain: number, be
   const phase = before ? "drawing more" : course.attempt > 0 ? "sampling again" : "sampling";
   const byThread = await track(phase, total, (iterations) =>
     source.serve((relay) =>
-      workers.onEach(threads, "sample", (thread) => {
-        const own = numbers.filter((chain) => chain % threads === thread);
-        return { ...course, thread, relay, chains: own, draws, from, iterations };
-      }),
+      withHelpers(crew, course, () =>
+        workers.onEach(threads, "sample", (thread) => {
+          const own = numbers.filter((chain) => chain % threads === thread);
+          return { ...course, thread, board: crew.boards[thread], relay, chains: own, draws, from, iterations };
+        }),
+      ),
     ),
   );
   const results = numbers.map((chain) => byThread[chain % threads][Math.floor(chain / threads)]);

@@ -3,10 +3,12 @@ import type { FailedFit, Fit } from "../analysis/fit.ts";
 import { judge } from "../analysis/verdict.ts";
 import { compile } from "../compiler/compile.ts";
 import type { Model } from "../compiler/model/model.ts";
+import { mostParts } from "../compiler/wasm/parts.ts";
 import { refuse } from "../core/problem.ts";
 import type { SamplerSettings } from "../grammar/spec.ts";
 import { compileForCpu } from "../runtime/backends/cpu.ts";
 import { CpuTarget } from "../runtime/backends/cpu-target.ts";
+import { createBoard } from "../runtime/backends/team.ts";
 import { assess } from "./assess.ts";
 import { checkRoomForDraws } from "./chains.ts";
 import { CPU_SOURCE, gpuSource } from "./gradient-source.ts";
@@ -38,14 +40,20 @@ export async function fitModel(model: Model, options: ModelOptions, workers: Wor
 
   // A chain that waits for the GPU needs no core, and all must wait together to share a dispatch.
   const threads = backend === "gpu" ? chains : Math.min(chains, workers.cores);
-  const compiled = compileForCpu(kernels, threads + 1);
-  const target = new CpuTarget(compiled, threads);
+  const spareCores = backend === "gpu" ? 0 : Math.floor(workers.cores / threads) - 1;
+  const helpers = Math.min(spareCores, mostParts(kernels) - 1);
+  const boards = helpers > 0 ? Array.from({ length: threads }, createBoard) : [];
+  const ownThread = threads * (1 + helpers);
+  const compiled = compileForCpu(kernels, ownThread + 1);
+  const target = new CpuTarget(compiled, ownThread);
   const source = backend === "gpu" ? await gpuSource(kernels, target, chains) : CPU_SOURCE;
   const crew = {
     workers,
     source,
     track: trackerFor(model.name, options.onProgress),
     threads,
+    helpers,
+    boards,
     chains,
     names: shape.names,
   };

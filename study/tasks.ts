@@ -6,9 +6,10 @@ import { Psis } from "../analysis/psis.ts";
 import { type Pointwise, RowEvaluator } from "../analysis/row-evaluator.ts";
 import { Summariser } from "../analysis/summarise.ts";
 import { Random } from "../core/random.ts";
-import type { CpuModule } from "../runtime/backends/cpu.ts";
+import { CpuKernels, type CpuModule } from "../runtime/backends/cpu.ts";
 import { CpuTarget } from "../runtime/backends/cpu-target.ts";
 import { type Relay, relayedTarget } from "../runtime/backends/gpu-relay.ts";
+import type { Board } from "../runtime/backends/team.ts";
 import { Chain, type Tuning } from "../runtime/sampler/chain.ts";
 import type { Metric } from "../runtime/sampler/metric.ts";
 import { STREAMS } from "./streams.ts";
@@ -19,6 +20,8 @@ export type Counter = Int32Array;
 export interface SampleJob {
   readonly compiled: CpuModule;
   readonly thread: number;
+  /** Where other threads wait to help with long loops. */
+  readonly board?: Board;
   /** Where gradients come from, if not from this thread. */
   readonly relay?: Relay;
   readonly metric: Metric;
@@ -44,7 +47,7 @@ interface RunningChain {
   readonly energies: number[];
   divergences: number;
   maxDepthHits: number;
-  gradientsSampling: number;
+  readonly gradientsWarmup: number;
 }
 
 const POSITIONS_KEPT = 16;
@@ -58,7 +61,7 @@ function startChain(job: SampleJob, target: CpuTarget, number: number): RunningC
   const random = new Random(job.seed, STREAMS.chain, job.attempt, number);
   const chain = new Chain(job.relay ? relayedTarget(job.relay, number) : target, job.metric, random);
   chain.warmUp(job.tuning, () => Atomics.add(job.iterations, 0, 1));
-  const started = { chain, energies: [], divergences: 0, maxDepthHits: 0, gradientsSampling: 0 };
+  const started = { chain, energies: [], divergences: 0, maxDepthHits: 0, gradientsWarmup: chain.gradients };
   running.set(number, started);
   return started;
 }
@@ -85,9 +88,9 @@ function sampleChain(job: SampleJob, target: CpuTarget, number: number): ChainRe
   for (let first = from; first < draws.perChain; first += DRAWS_PER_WRITE) {
     const count = Math.min(DRAWS_PER_WRITE, draws.perChain - first);
     for (let draw = 0; draw < count; draw++) {
-      const { energy, steps, isDivergent, isAtMostDepth } = chain.draw();
+      const { energy, isDivergent, isAtMostDepth } = chain.draw();
       energies.push(energy);
-      state.gradientsSampling += steps;
+
       if (isDivergent) state.divergences++;
       if (isAtMostDepth) state.maxDepthHits++;
       const { position } = chain;
@@ -97,7 +100,7 @@ function sampleChain(job: SampleJob, target: CpuTarget, number: number): ChainRe
     }
     writeDraws(draws, number * draws.perChain + first, batch, count);
   }
-  const { divergences, maxDepthHits, gradientsSampling } = state;
+  const { divergences, maxDepthHits, gradientsWarmup } = state;
   const { stepSize, gradients } = chain;
   return {
     stepSize,
@@ -105,7 +108,7 @@ function sampleChain(job: SampleJob, target: CpuTarget, number: number): ChainRe
     maxDepthHits,
     ebfmi: ebfmi(new Float64Array(energies)),
     gradients,
-    gradientsSampling,
+    gradientsSampling: gradients - gradientsWarmup,
     positions,
   };
 }
@@ -122,8 +125,12 @@ export interface LooJob {
 export const TASKS = {
   sample(job: SampleJob): ChainResult[] {
     if (job.from === 0) running.clear();
-    const target = new CpuTarget(job.compiled, job.thread);
+    const target = new CpuTarget(job.compiled, job.thread, job.board);
     return job.chains.map((number) => sampleChain(job, target, number));
+  },
+
+  help({ compiled, thread, lead, board }: { compiled: CpuModule; thread: number; lead: number; board: Board }): void {
+    new CpuKernels(compiled, thread).help(lead, board);
   },
 
   /** Summarises whichever parameters this thread claims first. */

@@ -62,10 +62,15 @@ export class Workers {
     return Math.min(this.cores, this.threads.length);
   }
 
-  /** Runs a task on each of the first `count` threads. */
-  onEach<T extends Task>(count: number, task: T, jobFor: (thread: number) => JobOf<T>): Promise<ResultOf<T>[]> {
-    this.grow(count);
-    const runs = this.threads.slice(0, count).map((thread, number) => thread.run(task, jobFor(number)));
+  /** Runs a task on each of `count` threads, from number `first` on. */
+  onEach<T extends Task>(
+    count: number,
+    task: T,
+    jobFor: (thread: number) => JobOf<T>,
+    first = 0,
+  ): Promise<ResultOf<T>[]> {
+    this.grow(first + count);
+    const runs = this.threads.slice(first, first + count).map((thread, at) => thread.run(task, jobFor(first + at)));
     return Promise.all(runs) as Promise<ResultOf<T>[]>;
   }
 

@@ -23,6 +23,7 @@ export const OPCODES = {
   "f64.gt": [0x64, "none"],
   "i32.add": [0x6a, "none"],
   "i32.sub": [0x6b, "none"],
+  "i32.mul": [0x6c, "none"],
   "i32.and": [0x71, "none"],
   "i32.shr_u": [0x76, "none"],
   "f64.add": [0xa0, "none"],

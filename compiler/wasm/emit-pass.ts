@@ -29,10 +29,13 @@ export interface LoopContext {
   readonly runs?: Runs;
   /** Where each value that is handed on lies, in bytes from the start of the thread's space. */
   readonly scratch: ReadonlyMap<number, number>;
+  /** In a loop that is cut into parts, the buffers that stand in for those of its sums and scatters. */
+  readonly totals?: ReadonlyMap<Effect, Buffer>;
 }
 
 // The parameters. Positions are byte offsets along the axis, and RUN is the address of the tile's first run.
-const [SPACE, START, END, RUN] = [0, 1, 2, 3];
+// SPACE is the chain's, SCRATCH is the running thread's own space, and TOTALS is where the part's totals start.
+const [SPACE, START, END, RUN, SCRATCH, TOTALS] = [0, 1, 2, 3, 4, 5];
 const SIGN_BIT = 1n << 63n;
 /** With more constants and scalars than this, the registers are full and each is loaded where it is used. */
 const MOST_PRELOADED = 12;
@@ -70,7 +73,7 @@ const addTo = (buffer: Buffer, address: Code, value: Code): Code => [
 ];
 
 class PassWriter {
-  private readonly locals = new Locals("i32", "i32", "i32", "i32");
+  private readonly locals = new Locals("i32", "i32", "i32", "i32", "i32", "i32");
   private readonly before: Code[] = [];
   private readonly beforeRun: Code[] = [];
   private readonly body: Code[] = [];
@@ -97,11 +100,11 @@ class PassWriter {
     const isOdd = this.runs ? this.runs.hasOddLength : loop.axis !== SCALAR && loop.axis.size % 2 === 1;
     if (!isOdd || effects.length === 0) return;
     const masks = layout.place(Int32Array.of(-1, -1, -1, -1, 0, 0));
-    const isLast: Code = ["i32.lt_u", get(this.runEnd), plus(get(this.position), integer(PAIR_BYTES))];
+
     this.mask = this.locals.keep(this.body, [
       "v128.load",
       masks,
-      ["select", integer(NUMBER_BYTES), integer(0), isLast],
+      ["select", integer(NUMBER_BYTES), integer(0), this.isLone()],
     ]);
   }
 
@@ -116,8 +119,15 @@ class PassWriter {
     return this.cursors.get(key) as Code;
   }
 
+  /** The parameter that holds the address from which a buffer is counted. The shared space starts at 0. */
+  private baseOf(buffer: Buffer): number | undefined {
+    if (buffer.space === "shared") return undefined;
+    return [...(this.context.totals?.values() ?? [])].includes(buffer) ? TOTALS : SPACE;
+  }
+
   private inSpace(buffer: Buffer, offset: Code): Code {
-    return buffer.space === "shared" ? offset : plus(get(SPACE), offset);
+    const base = this.baseOf(buffer);
+    return base === undefined ? offset : plus(get(base), offset);
   }
 
   private here(buffer: Buffer): Code {
@@ -126,7 +136,7 @@ class PassWriter {
   }
 
   private inScratch(): Code {
-    return this.cursor("scratch", plus(get(SPACE), ["i32.sub", get(this.position), get(START)]), PAIR_BYTES);
+    return this.cursor("scratch", plus(get(SCRATCH), ["i32.sub", get(this.position), get(START)]), PAIR_BYTES);
   }
 
   /** How an index reaches a buffer: by one address that is regular along the run, or by one for each lane. */
@@ -135,12 +145,12 @@ class PassWriter {
     if (this.runs && slot >= 0) {
       const { step } = this.runs.regular[slot];
       const first = this.inSpace(buffer, ["i32.load", 4 * (slot + 1), get(RUN)]);
-      return { step, address: this.cursor(`${buffer.space} ${slot}`, first, step * PAIR_BYTES) };
+      return { step, address: this.cursor(`${this.baseOf(buffer)} ${slot}`, first, step * PAIR_BYTES) };
     }
     const table = this.context.layout.index(index);
     const entry = this.cursor("index", ["i32.shr_u", get(this.position), integer(1)], PAIR_BYTES / 2);
     const lanes = [table, table + 4].map((address) => {
-      const key = `${buffer.space} lane ${address}`;
+      const key = `${this.baseOf(buffer)} lane ${address}`;
       if (!this.cursors.has(key)) {
         const local = this.locals.take("i32");
         this.body.push(set(local, this.inSpace(buffer, ["i32.load", address, entry])));
@@ -197,17 +207,23 @@ class PassWriter {
     if (offset !== undefined) this.body.push(["v128.store", offset, this.inScratch(), this.value(value)]);
   }
 
-  private store(buffer: Buffer, pair: Code): Code {
+  private store(buffer: Buffer, pair: Code): Code[] {
     const offset = bytesOf(buffer);
     if (this.context.loop.axis === SCALAR)
-      return ["v128.store64_lane", offset, 0, this.inSpace(buffer, integer(0)), pair];
+      return [["v128.store64_lane", offset, 0, this.inSpace(buffer, integer(0)), pair]];
     const here = this.here(buffer);
+    if (!this.mask) return [["v128.store", offset, here, pair]];
+    // The place past a run's end may be another thread's to write, so a lone position overwrites its stray lane.
+    const second = plus(here, ["select", integer(0), integer(NUMBER_BYTES), this.isLone()]);
     return [
-      "v128.store",
-      offset,
-      here,
-      this.mask ? ["v128.bitselect", pair, ["v128.load", offset, here], this.mask] : pair,
+      ["v128.store64_lane", offset, 1, second, pair],
+      ["v128.store64_lane", offset, 0, here, pair],
     ];
+  }
+
+  /** Whether the pair's second lane lies past the end of the run. */
+  private isLone(): Code {
+    return ["i32.lt_u", get(this.runEnd), plus(get(this.position), integer(PAIR_BYTES))];
   }
 
   private accumulate(pair: Code): number {
@@ -217,10 +233,10 @@ class PassWriter {
   }
 
   perform(effect: Effect): void {
-    const { buffer } = effect;
+    const buffer = this.context.totals?.get(effect) ?? effect.buffer;
     const whole = this.value(effect.value);
     if (effect.op === "store") {
-      this.body.push(this.store(buffer, whole));
+      this.body.push(...this.store(buffer, whole));
       return;
     }
     const pair = this.mask ? this.locals.keep(this.body, ["v128.and", whole, this.mask]) : whole;
@@ -258,7 +274,7 @@ class PassWriter {
   }
 }
 
-/** A function of (thread's space, start, end, first run), unless the pass has nothing to do. */
+/** A function of (space, start, end, first run, scratch, totals), unless the pass has nothing to do. */
 export function emitPass(name: string, pass: Pass, context: LoopContext): WasmFunction | undefined {
   const { instructions } = context.loop;
   const isReadAt = (value: number): boolean => isRead(instructions[value]);

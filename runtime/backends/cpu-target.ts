@@ -1,6 +1,7 @@
 // A compiled posterior as a target, for one thread.
 import type { MovableTarget } from "../sampler/reference.ts";
 import { CpuKernels, type CpuModule, type CpuProgram } from "./cpu.ts";
+import type { Board } from "./team.ts";
 
 export class CpuTarget implements MovableTarget {
   readonly kernels: CpuKernels;
@@ -10,8 +11,8 @@ export class CpuTarget implements MovableTarget {
   private readonly gradientProgram: CpuProgram;
   private readonly reportProgram: CpuProgram;
 
-  constructor(compiled: CpuModule, thread: number) {
-    this.kernels = new CpuKernels(compiled, thread);
+  constructor(compiled: CpuModule, thread: number, board?: Board) {
+    this.kernels = new CpuKernels(compiled, thread, board);
     this.position = this.kernels.vector("position");
     this.gradientProgram = this.kernels.program("gradient");
     this.reportProgram = this.kernels.program("report");

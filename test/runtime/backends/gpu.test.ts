@@ -93,6 +93,6 @@ describe.runIf(hasGpu)("on an adapter", () => {
     expect(await precisionError(program, exact, draws)).toBeLessThan(1e-3);
     const shifted = { ...exact, evaluate: () => exact.evaluate() + 50 };
     expect(await precisionError(program, shifted, draws)).toBeLessThan(1e-3);
-    expect(await precisionError(program, exact, [...draws, draws[0].with(0, 200)])).toBe(Infinity);
+    expect(await precisionError(program, exact, [...draws, draws[0].map(() => 200)])).toBe(Infinity);
   });
 });
