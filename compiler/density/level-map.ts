@@ -25,7 +25,7 @@ export interface MappedBlock {
   readonly looseness: number;
   /** The effects' columns on the rows. */
   readonly columns: readonly Node[];
-  /** The Cholesky factor of the effects' covariance. */
+  /** A square L whose LLᵀ is the effects' covariance. It need not be triangular. */
   readonly covarianceFactor: Matrix;
   readonly coordinates: readonly Node[];
   /** The effects at the reference point. */

@@ -4,11 +4,11 @@ import { type Node, SCALAR } from "../graph/node.ts";
 import type { Block, Parameter, Predictor } from "../model/model.ts";
 import { spreadOf } from "../model/spread.ts";
 import { looseness } from "./block-order.ts";
-import { centredStart } from "./centred-start.ts";
+import { centredStart, spreadAboutCentre } from "./centred-start.ts";
 import { coefficientVariance, interceptLoadings, type Loadings, slopeLoadings } from "./coefficient-spread.ts";
 import type { Coordinates } from "./coordinates.ts";
 import { type MappedBlock, mapBlocks, type Pair, pairsOf, type Quadratic } from "./level-map.ts";
-import { inner, type Matrix, matrix } from "./matrix.ts";
+import { inner, type Matrix, matrix, times, transposed } from "./matrix.ts";
 import type { Reported } from "./reported.ts";
 import { areEqual, type RowLayout } from "./rows.ts";
 
@@ -72,24 +72,35 @@ function covarianceFactor(
 ): Matrix {
   const size = effects.length;
   const second = correlation && centredStart(effects, 0.5 * unit);
-  const sds = effects.map(({ sd, values }, at) => {
-    const spread = spreadOf(values);
-    const value = coordinates.groupSd(
-      sd,
-      (0.5 * unit) / (Math.hypot(spread.mean, spread.sd) || 1),
+  const sds = effects.map((effect, at) => {
+    const { mean, sd } = spreadAboutCentre(effect);
+    return coordinates.groupSd(
+      effect.sd,
+      (0.5 * unit) / (Math.hypot(mean, sd) || 1),
       grouping.levels.length,
       second?.sds[at],
     );
-    reported.scalar("sd", sd, value);
-    return value;
   });
-  if (!correlation) return matrix(size, size, (row, column) => (row === column ? sds[row] : g.constant(0)));
+  const directions = correlation
+    ? coordinates.correlationFactor(correlation.names, size, correlation.eta, second?.partials)
+    : matrix(size, size, (row, column) => g.constant(row === column ? 1 : 0));
+  const factor = matrix(size, size, (row, column) => g.mul(sds[row], directions[row][column]));
 
-  const factor = coordinates.correlationFactor(correlation.names, size, correlation.eta, second?.partials);
-  const correlations = factor.flatMap((row, at) => factor.slice(0, at).map((earlier) => inner(g, earlier, row)));
-  for (const [pair, node] of correlations.entries())
-    reported.add("correlation", [correlation.names[pair]], { axis: SCALAR, node });
-  return matrix(size, size, (row, column) => g.mul(sds[row], factor[row][column]));
+  if (effects.some(({ centre }) => centre)) {
+    // The priors are on the intercept at the centres, while the predictor and the report use the one at 0.
+    const toZero = effects.map(({ centre = 0 }, at) => g.constant(at === 0 ? 1 : -centre));
+    factor[0] = times(g, transposed(factor), toZero);
+    sds[0] = g.sqrt(inner(g, factor[0], factor[0]));
+    directions[0] = factor[0].map((entry) => g.div(entry, sds[0]));
+  }
+
+  for (const [at, { sd }] of effects.entries()) reported.scalar("sd", sd, sds[at]);
+  if (correlation) {
+    const pairs = directions.flatMap((row, at) => directions.slice(0, at).map((earlier) => inner(g, earlier, row)));
+    for (const [at, node] of pairs.entries())
+      reported.add("correlation", [correlation.names[at]], { axis: SCALAR, node });
+  }
+  return factor;
 }
 
 /** Declares the scalars, and returns a function that declares the levels and gives the predictor. Blocks need a quadratic. */

@@ -4,7 +4,7 @@ import { groupRows } from "../../data/groups.ts";
 import { type BlockTerms, groupKey } from "./bars.ts";
 import type { Context } from "./context.ts";
 import { groupSdPrior } from "./default-priors.ts";
-import { designColumns, type Limit } from "./design.ts";
+import { designColumns, isLevel, type Limit } from "./design.ts";
 import { columnOf } from "./frame.ts";
 import { MOST_COLUMNS, MOST_CORRELATED_EFFECTS } from "./limits.ts";
 import type { Block, DesignColumn, Grouping, VaryingEffect } from "./model.ts";
@@ -38,7 +38,20 @@ export function buildBlocks(
     const { isCorrelated, span } = terms;
     const grouping = groupingOf(terms, context);
     const columns = designColumns(terms.effects, frame, isCorrelated ? CORRELATED : UNCORRELATED);
-    noteDistantZeros(columns, grouping, notes);
+    const sdName = (label: string): string => `sd_${grouping.name}__${prefix}${label}`;
+    const sdClasses = [`${prefix}sd_${grouping.name}`, `${prefix}sd`];
+    const corClasses = [`${prefix}cor_${grouping.name}`, `${prefix}cor`, `cor_${grouping.name}`, "cor"];
+    // Centring changes what the intercept's SD and the correlations mean, so a user's prior on either rules it out.
+    const mayCentre =
+      isCorrelated &&
+      terms.effects.hasIntercept &&
+      ![sdName("Intercept"), ...sdClasses, ...corClasses].some((key) => priors.has(key));
+    const centred = new Set(mayCentre ? columns.filter(isNumeric) : []);
+    noteDistantZeros(
+      columns.filter((column) => !centred.has(column)),
+      grouping,
+      notes,
+    );
     if (terms.effects.hasIntercept) {
       noteLevelConstants(columns, grouping, notes);
       columns.unshift({ label: "Intercept", values: new Float64Array(frame.rows.count).fill(1) });
@@ -52,14 +65,10 @@ export function buildBlocks(
       const earlier = taken.get(key);
       if (earlier !== undefined) refuseRepeat(column.label, grouping, terms, earlier);
       taken.set(key, terms);
-      const slot = {
-        name: `sd_${grouping.name}__${prefix}${column.label}`,
-        classes: [`${prefix}sd_${grouping.name}`, `${prefix}sd`],
-        range: { lower: 0, upper: Infinity },
-        span,
-      };
+      const slot = { name: sdName(column.label), classes: sdClasses, range: { lower: 0, upper: Infinity }, span };
       const stem = `r_${grouping.name}${owner ? `__${owner}` : ""}`;
-      const sd = priors.parameter(slot, () => groupSdPrior(unit, spreadOf(column.values)));
+      const spread = spreadOf(column.values);
+      const sd = priors.parameter(slot, () => groupSdPrior(unit, spread, centred.has(column)));
       if (sd.prior.kind === "flat" && grouping.levels.length < LEAST_LEVELS_FOR_FLAT_SD) {
         refuse(
           span,
@@ -70,6 +79,7 @@ export function buildBlocks(
       return {
         ...column,
         sd,
+        ...(centred.has(column) && { centre: spread.mean }),
         levelNames: grouping.levels.map((level) => `${stem}[${level},${column.label}]`),
       };
     });
@@ -79,10 +89,13 @@ export function buildBlocks(
     const names = labels.flatMap((second, k) =>
       labels.slice(0, k).map((first) => `cor_${grouping.name}__${first}__${second}`),
     );
-    const classes = [`${prefix}cor_${grouping.name}`, `${prefix}cor`, `cor_${grouping.name}`, "cor"];
-    return { grouping, effects, correlation: priors.correlation(names, classes, span) };
+    return { grouping, effects, correlation: priors.correlation(names, corClasses, span) };
   });
 }
+
+/** A factor's 0 is its reference level, and not an arbitrary origin. Centring would leave nothing of a constant. */
+const isNumeric = ({ term, values }: DesignColumn): boolean =>
+  !term?.parts.some(isLevel) && !isConstant(spreadOf(values));
 
 function refuseRepeat(label: string, { name }: Grouping, terms: BlockTerms, earlier: BlockTerms): never {
   const reason =
@@ -124,7 +137,7 @@ function groupingOf({ group, span }: BlockTerms, { family, frame, groupings, not
 }
 
 /**
- * Deviations are not centred, so their SDs describe the levels where the column is 0. If that is far from the data, as
+ * Without a centre, the priors describe the levels where the column is 0. If that is far from the data, as
  * the year 0 is, any ordinary prior rules out lines that fan out, and the fit converges on nearly parallel ones.
  */
 function noteDistantZeros(columns: readonly DesignColumn[], { name }: Grouping, notes: string[]): void {

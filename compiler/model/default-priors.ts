@@ -41,17 +41,19 @@ const distribution = (name: DistributionName, ...args: number[]): Prior => ({
 export const interceptPrior = ({ location, unit }: Scale): Prior =>
   distribution("student_t", 3, roundedBeside(location, WIDTH * unit), twoDigits(WIDTH * unit));
 
-export function slopePrior(unit: number, column: Spread): Prior {
+export const slopePrior = (unit: number, column: Spread): Prior =>
+  distribution("normal", 0, twoDigits((WIDTH * unit) / variationOf(column)));
+
+/** An uncentred column's size is measured from 0. */
+export const groupSdPrior = (unit: number, column: Spread, isCentred: boolean): Prior =>
+  distribution("student_t", 3, 0, twoDigits((WIDTH * unit) / (isCentred ? variationOf(column) : sizeOf(column))));
+
+function variationOf(column: Spread): number {
   const range = column.greatest - column.least;
   // A balanced indicator's SD serves for all, so that a rare level's prior is no wider than a common one's.
   const varying = column.isTwoValued ? range / 2 : Math.max(column.sd, LEAST_SHARE_OF_RANGE * range);
-  const size = isConstant(column) ? sizeOf(column) : Math.max(varying, LEAST_SHARE_OF_MEAN * Math.abs(column.mean));
-  return distribution("normal", 0, twoDigits((WIDTH * unit) / size));
+  return isConstant(column) ? sizeOf(column) : Math.max(varying, LEAST_SHARE_OF_MEAN * Math.abs(column.mean));
 }
-
-/** A varying effect's column is not centred, so its size is measured from 0. */
-export const groupSdPrior = (unit: number, column: Spread): Prior =>
-  distribution("student_t", 3, 0, twoDigits((WIDTH * unit) / sizeOf(column)));
 
 function sizeOf(column: Spread): number {
   if (isZero(column)) return 1;

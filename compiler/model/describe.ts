@@ -1,6 +1,7 @@
 // A model as equations with their priors, in the symbols of the coefficient table, for a terminal or a page.
 import { withCommas } from "../../core/digits.ts";
 import { isLevel } from "./design.ts";
+import { listed } from "./identification.ts";
 import type { Block, DesignColumn, Grouping, Model, Parameter, Predictor, Prior } from "./model.ts";
 import { supportOf } from "./read-prior.ts";
 
@@ -166,26 +167,34 @@ function pooling(block: Block, letter: string): Equation[] {
 }
 
 function predictorPriors({ intercept, slopes, blocks }: Predictor): Equation[] {
+  const places = new Map(blocks.map((block) => [block.effects[0].sd, whereCentred(block)]));
   const shared = (parameters: Parameter[]): Equation[] =>
-    runsOf(parameters, ({ prior }) => JSON.stringify(prior)).map((run) =>
-      priorEquation(elided(run.map(({ name }) => symbol(name))), run[0]),
+    runsOf(parameters, (parameter) => JSON.stringify([parameter.prior, places.get(parameter)])).map((run) =>
+      priorEquation(elided(run.map(({ name }) => symbol(name))), run[0], places.get(run[0])),
     );
   const where = slopes.some(({ centre }) => centre !== 0) ? "with the columns at their means" : undefined;
   return [
     ...(intercept ? [priorEquation([symbol(intercept.name)], intercept, where)] : []),
     ...shared(slopes.map(({ coefficient }) => coefficient)),
     ...shared(blocks.flatMap(({ effects }) => effects.map(({ sd }) => sd))),
-    ...blocks.flatMap(({ correlation }) => (correlation ? [correlationPrior(correlation)] : [])),
+    ...blocks.flatMap((block) => (block.correlation ? [correlationPrior(block.correlation, whereCentred(block))] : [])),
   ];
 }
 
-function correlationPrior({ eta, isDefault, names }: NonNullable<Block["correlation"]>): Equation {
+/** Where the priors of a block's intercept SD and correlations apply, unless that is at 0. */
+function whereCentred({ effects }: Block): string | undefined {
+  const labels = effects.filter(({ centre }) => centre).map(({ label }) => label);
+  if (labels.length === 0) return undefined;
+  return `with ${listed(labels)} at ${labels.length === 1 ? "its mean" : "their means"}`;
+}
+
+function correlationPrior({ eta, isDefault, names }: NonNullable<Block["correlation"]>, where?: string): Equation {
   const entries = elided(names.map(symbol));
   return {
     left: entries.length > 1 ? tuple(entries) : entries[0],
     relation: "~",
     right: applied("lkj", [[plain(numberText(eta))]]),
-    ...(isDefault && { note: "default prior" }),
+    ...(isDefault && { note: where ? `default prior, ${where}` : "default prior" }),
   };
 }
 

@@ -42,6 +42,11 @@ export interface Grouping {
 
 export interface VaryingEffect extends DesignColumn {
   readonly sd: Parameter;
+  /**
+   * The column's mean, if the priors of the block's intercept SD and correlations apply there and not at 0. Those
+   * parameters and the deviations are still reported for the uncentred column.
+   */
+  readonly centre?: number;
   /** The reported name of each level's deviation, such as `r_region[Bay,TA]`. */
   readonly levelNames: readonly string[];
 }

@@ -12,8 +12,8 @@ test.each(Object.keys(HARD))("%s passes its checks", async (name) => {
   expect(verdict.checks.filter(({ severity }) => severity !== "pass")).toEqual([]);
 });
 
-const yearSlopes = (levels: number, sd: number): Simulated => ({
-  model: { formula: "y ~ normal(year|g)" },
+const yearSlopes = (levels: number, sd: number, model: Simulated["model"]): Simulated => ({
+  model,
   rows(draw) {
     const [u, v] = [draw.effects(levels, 1), draw.effects(levels, sd)];
     return Array.from({ length: 30 * levels }, (_, row) => {
@@ -23,13 +23,24 @@ const yearSlopes = (levels: number, sd: number): Simulated => ({
   },
 });
 
+test("raw and centred years give the same slope and the same SD of slopes", async () => {
+  const raw = await fit(simulatedModel(yearSlopes(20, 0.02, { formula: "y ~ normal(year|g)" })));
+  const centred = await fit(simulatedModel(yearSlopes(20, 0.02, { formula: "y ~ normal(I(year - 2005)|g)" })));
+  for (const stem of ["b_", "sd_g__"]) {
+    const [a, b] = [summaryOf(raw, `${stem}year`), summaryOf(centred, `${stem}I(year - 2005)`)];
+    expect(Math.abs(a.estimate - b.estimate) / Math.hypot(a.mcse_mean, b.mcse_mean), stem).toBeLessThan(MOST_ERRORS);
+  }
+});
+
+// A prior on the correlations keeps the block's priors at the year 0, which makes two modes.
 // In the wrong mode the slopes do not vary, and sigma takes up their spread, while every diagnostic passes.
 test.each([
   [20, 0.2],
   [7, 0.5],
   [20, 0],
 ])("slopes on raw years in %i levels, with an SD of %d, are found", async (levels, sd) => {
-  const fitted = await fit(simulatedModel(yearSlopes(levels, sd)));
+  const model = { formula: "y ~ normal(year|g)", priors: { cor: "lkj(2)" } };
+  const fitted = await fit(simulatedModel(yearSlopes(levels, sd, model)));
   for (const [name, truth] of Object.entries({ sigma: 1, sd_g__year: sd })) {
     const { estimate, se } = summaryOf(fitted, name);
     expect(Math.abs(estimate - truth) / se, name).toBeLessThan(MOST_ERRORS);

@@ -128,6 +128,24 @@ describe("the density is the joint density of the reported parameters times thei
   });
 });
 
+test("under default priors, shifting a column changes only the reported intercept terms", () => {
+  const [near, far] = ["x", "I(x + 50)"].map((x) => fitted(modelOf(`real ~ normal(${x}|district)`, table)));
+  for (const stream of [1, 2, 3]) {
+    const position = randomPosition(near.dimension, stream);
+    expect(far.density(position)).toBeCloseTo(near.density(position), 6);
+    const [a, b] = [near.valuesAt(position), far.valuesAt(position)];
+    expect(b["b_I(x + 50)"]).toBeCloseTo(a.b_x, 8);
+    expect(b["sd_district__I(x + 50)"]).toBeCloseTo(a.sd_district__x, 8);
+    const { sd_district__Intercept: level, sd_district__x: slope, cor_district__Intercept__x: cor } = a;
+    const sd = Math.sqrt(level ** 2 - 100 * cor * level * slope + (50 * slope) ** 2);
+    expect(b.sd_district__Intercept).toBeCloseTo(sd, 8);
+    expect(b["cor_district__Intercept__I(x + 50)"]).toBeCloseTo((cor * level - 50 * slope) / sd, 8);
+    for (const name of near.names.filter((name) => name.endsWith(",Intercept]"))) {
+      expect(b[name]).toBeCloseTo(a[name] - 50 * a[name.replace("Intercept", "x")], 6);
+    }
+  }
+});
+
 describe("under a normal likelihood the level map gives the exact conditional mean and covariance", () => {
   test.each([
     "x + (1|district)",

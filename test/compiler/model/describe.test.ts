@@ -26,6 +26,14 @@ describe("describeModel", () => {
     ]);
   });
 
+  it("says where a block's default priors apply", () => {
+    const { priors } = describeModel(modelOf("y ~ poisson((1|k) + (x + g|f))"));
+    expect(lines(priors).filter((line) => line.includes("with x at its mean"))).toEqual([
+      "sd_f__Intercept ~ student_t(3, 0, 2.5) # default prior, above 0 only, with x at its mean",
+      expect.stringMatching(/^\(cor_f__Intercept__x, .* ~ lkj\(2\) # default prior, with x at its mean$/),
+    ]);
+  });
+
   it("shortens a factor with many levels, and shows data arguments", () => {
     const formula = "incidence ~ binomial(factor(herd), trials = size)";
     const { model, priors } = describeModel(modelOf(formula, { csv: example("cbpp") }));

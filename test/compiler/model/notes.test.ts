@@ -43,9 +43,14 @@ describe("separation", () => {
 });
 
 it("notes a varying slope on a column far from 0", () => {
-  for (const terms of ["year|g", "(year || g)", "(0 + I(-year) | g)"]) {
+  for (const terms of ["(year || g)", "(0 + I(-year) | g)"]) {
     expect(notesOf(`mixed ~ normal(${terms})`)).toEqual([expect.stringContaining("is far from 0")]);
   }
+  for (const priors of [{ sd: "exponential(1)" }, { sd_g__Intercept: "exponential(1)" }, { cor: "lkj(2)" }]) {
+    expect(notesOf("mixed ~ normal(year|g)", priors)).toEqual([expect.stringContaining("is far from 0")]);
+  }
+  expect(notesOf("mixed ~ normal(year|g)")).toEqual([]);
+  expect(notesOf("mixed ~ normal(year|g)", { sd_g__year: "exponential(1)" })).toEqual([]);
   expect(notesOf("mixed ~ normal(year + x|g + I(year - 2014)^2|g)")).toEqual([]);
 });
 

@@ -81,9 +81,11 @@ describe("default priors", () => {
       b_Intercept: "student_t(3, 300, 140)",
       b_Days: "normal(0, 49)",
       sd_Subject__Intercept: "student_t(3, 0, 140)",
-      sd_Subject__Days: "student_t(3, 0, 26)",
+      sd_Subject__Days: "student_t(3, 0, 49)",
       sigma: "student_t(3, 0, 140)",
     });
+    const uncentred = modelOf("Reaction ~ normal(Days|Subject)", { csv, priors: { cor: "lkj(2)" } });
+    expect(priorsOf(uncentred).sd_Subject__Days).toBe("student_t(3, 0, 26)");
     expect(priorsOf(modelOf("Reaction / 1e6 + 2013 ~ normal(I(Days * 1000))", { csv }))).toEqual({
       b_Intercept: "student_t(3, 2013.0003, 0.00014)",
       "b_I(Days * 1000)": "normal(0, 4.9e-8)",
