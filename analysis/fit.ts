@@ -44,6 +44,8 @@ export interface SamplingRecord {
   readonly gradientsSampling: number;
   /** What the sampler did about a poor run, in full sentences. */
   readonly repairs: readonly string[];
+  /** Whether the search for a start found a second mode too heavy to ignore. */
+  readonly hasRivalMode?: boolean;
 }
 
 export interface Loo {

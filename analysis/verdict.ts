@@ -23,6 +23,7 @@ export function judge(
   const sampled = [...summaries].filter(([name]) => !heldConstant.has(name));
   const perChain = drawsKept / sampling.chains.length;
   const checks = [
+    ...(sampling.hasRivalMode ? [RIVAL_MODE] : []),
     ...(sampled.length > 0 ? PARAMETER_RULES.map((rule) => checkParameters(rule, sampled, perChain)) : []),
     checkDivergences(sampling, drawsKept),
     checkEnergy(sampling),
@@ -32,6 +33,16 @@ export function judge(
   const has = (severity: Severity): boolean => checks.some((check) => check.severity === severity);
   return { severity: has("failure") ? "failure" : has("warning") ? "warning" : "pass", checks };
 }
+
+/** It has no passing form, since a search that finds one mode does not show that there is only one. */
+const RIVAL_MODE: Check = {
+  name: "Modes",
+  severity: "failure",
+  finding:
+    "The posterior has two modes of similar weight. The chains all started in the heavier, so they can agree and still miss the other, which biases the estimates and narrows the intervals.",
+  advice:
+    "Centre the columns whose slopes vary by group, as in `x_c: x - mean(x)` under `derive`, and widen any narrow cauchy or student_t prior.",
+};
 
 const whole = (count: number): string => withCommas(Math.floor(count));
 const drawsSetting = (perChain: number): string => `\`sampler: {draws: ${Math.ceil(perChain / 1000) * 1000}}\``;

@@ -27,8 +27,6 @@ const MOST_LENGTHENING = 5;
 const STUCK_ESS = 20;
 /** Past this many gradients per draw, smaller steps would mostly meet the limit on a trajectory's length. */
 const MOST_STEPS_FOR_REPAIR = 300;
-const RIVAL_MODE =
-  "The posterior has two modes of similar weight, and the chains started in the heavier, so intervals may be too narrow. Centre the columns whose slopes vary by group, and widen any narrow cauchy or student_t prior.";
 
 export interface Subject {
   readonly shape: PosteriorShape;
@@ -91,7 +89,7 @@ export async function samplePosterior(
   if (!mode) return undefined;
 
   let axes: Float64Array[] | undefined = mode.axes;
-  const repairs: string[] = mode.hasRival ? [RIVAL_MODE] : [];
+  const repairs: string[] = [];
   const attempts = ATTEMPTS.filter(({ reference }) => reference !== "plain" || shape.approximation.length > 0);
   let gradients = 0;
   let best: { run: Run; warmup: number; attempt: number; shortfall: number } | undefined;
@@ -144,5 +142,15 @@ export async function samplePosterior(
     ebfmi,
   }));
   const gradientsSampling = totalOf(run, "gradientsSampling");
-  return { run, record: { chains, warmup, gradients: gradients + target.evaluations, gradientsSampling, repairs } };
+  return {
+    run,
+    record: {
+      chains,
+      warmup,
+      gradients: gradients + target.evaluations,
+      gradientsSampling,
+      repairs,
+      hasRivalMode: mode.hasRival,
+    },
+  };
 }

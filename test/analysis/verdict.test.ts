@@ -22,17 +22,18 @@ interface Changes {
   shape?: Partial<Summary>;
   chain?: Partial<ChainRecord>;
   held?: string[];
+  hasRivalMode?: boolean;
   paretoK?: number[];
 }
 
-function judged({ sd, shape, chain, held, paretoK = [0.1] }: Changes): Verdict {
+function judged({ sd, shape, chain, held, hasRivalMode, paretoK = [0.1] }: Changes): Verdict {
   const summaries = new Map([
     ["b_x", GOOD],
     ["shape", { ...GOOD, ...shape }],
     ["sd_g", { ...GOOD, ...sd }],
   ]);
   const chains = [CHAIN, CHAIN, { ...CHAIN, ...chain }, CHAIN];
-  const sampling = { chains, warmup: 150, gradients: 1, gradientsSampling: 1, repairs: [] };
+  const sampling = { chains, warmup: 150, gradients: 1, gradientsSampling: 1, repairs: [], hasRivalMode };
   const ks = Float64Array.from(paretoK);
   return judge(summaries, sampling, 4000, new Set(held), totalLoo(ks, ks, ks, 4000));
 }
@@ -64,6 +65,7 @@ test.each<[Changes, string, string, RegExp, RegExp]>([
   [{ chain: { divergences: 5 } }, "Divergences", "failure", /\(0\.13%\)/, /warmup: 1000/],
   [{ chain: { ebfmi: 0.299 } }, "E-BFMI", "warning", /^Chain 3.*0\.29,/, /priors/],
   [{ chain: { ebfmi: NaN } }, "E-BFMI", "warning", /cannot be computed for chain 3/, /priors/],
+  [{ hasRivalMode: true }, "Modes", "failure", /two modes of similar weight/, /Centre the columns/],
   [{ chain: { maxDepthHits: 12 } }, "Tree depth", "warning", /^12 of 4,000/, /predictors/],
   [{ paretoK: [0.2, 0.71, 1.5] }, "Pareto k", "warning", /2 of 3 rows.*above 0\.7.*1\.50/, /family/],
   [{ paretoK: [0.2, Infinity, NaN] }, "Pareto k", "warning", /2 of 3 rows.*cannot be estimated for 2/, /family/],

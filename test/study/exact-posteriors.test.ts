@@ -149,8 +149,9 @@ describe("a narrow Cauchy prior, whose own mode is far from the data's", () => {
     expectExact("the slope", draws("b_x"), exact);
   });
 
-  test("is said to matter when both modes have weight", async () => {
-    const { sampling } = await fit(modelOf(model, csvOf(rowsAt(4.5))));
-    expect(sampling.repairs[0]).toMatch(/two modes of similar weight/);
+  test("fails the fit when both modes have weight", async () => {
+    const { verdict } = await fit(modelOf(model, csvOf(rowsAt(4.5))));
+    expect(verdict.severity).toBe("failure");
+    expect(verdict.checks[0]).toMatchObject({ name: "Modes", severity: "failure" });
   });
 });
