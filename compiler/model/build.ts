@@ -10,6 +10,7 @@ import { variablesOf } from "./bars.ts";
 import type { Context } from "./context.ts";
 import { scalarPrior } from "./default-priors.ts";
 import { planModel } from "./family-call.ts";
+import { checkFlatTails } from "./flat-tails.ts";
 import { buildFrame } from "./frame.ts";
 import { isFree } from "./identification.ts";
 import type { Model, Parameter, Predictor } from "./model.ts";
@@ -48,7 +49,7 @@ export function buildModel(modelSpec: ModelSpec, table: Table, userFamilies: rea
     refuse(span, "This model has nothing to estimate.", "Add a term, or replace a constant() prior.");
   }
 
-  return {
+  const model: Model = {
     name: modelSpec.name.value,
     formula: span.source.text.slice(span.start, span.end),
     family,
@@ -59,6 +60,8 @@ export function buildModel(modelSpec: ModelSpec, table: Table, userFamilies: rea
     scalars,
     notes: [...new Set(notes)],
   };
+  for (const scalar of scalars) checkFlatTails(scalar, model, priors.spanOf(scalar.name) ?? span);
+  return model;
 }
 
 function hasUnknowns(predictors: readonly Predictor[], scalars: readonly Parameter[]): boolean {

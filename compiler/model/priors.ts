@@ -48,6 +48,10 @@ export class PriorBook {
     return this.entries.has(key);
   }
 
+  spanOf(key: string): Span | undefined {
+    return this.entries.get(key)?.span;
+  }
+
   parameter(slot: Slot, byDefault: () => Prior): Parameter {
     const { name, classes, range } = slot;
     this.claim(name, slot.span);
