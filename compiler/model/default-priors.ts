@@ -8,7 +8,7 @@ import { linkNamed } from "../families/validate.ts";
 import type { Prior } from "./model.ts";
 import type { Observed } from "./observed.ts";
 import { readPrior } from "./read-prior.ts";
-import { isConstant, isZero, type Spread, spreadOf } from "./spread.ts";
+import { isConstant, isZero, ROUNDING_NOISE, type Spread, spreadOf } from "./spread.ts";
 
 /** Where a linear predictor is expected to lie, and the size of a large change in it. */
 export interface Scale {
@@ -21,7 +21,6 @@ const WIDTH = 2.5;
 
 /** A column's size is at least this share of its extremes, so that a few outliers in a constant do not inflate a prior. */
 const LEAST_SHARE_OF_RANGE = 1 / 20;
-const LEAST_SHARE_OF_MEAN = 1e-6;
 
 const twoDigits = (value: number): number => Number(value.toPrecision(2));
 
@@ -52,7 +51,7 @@ function variationOf(column: Spread): number {
   const range = column.greatest - column.least;
   // A balanced indicator's SD serves for all, so that a rare level's prior is no wider than a common one's.
   const varying = column.isTwoValued ? range / 2 : Math.max(column.sd, LEAST_SHARE_OF_RANGE * range);
-  return isConstant(column) ? sizeOf(column) : Math.max(varying, LEAST_SHARE_OF_MEAN * Math.abs(column.mean));
+  return isConstant(column) ? sizeOf(column) : Math.max(varying, ROUNDING_NOISE * Math.abs(column.mean));
 }
 
 function sizeOf(column: Spread): number {

@@ -34,7 +34,7 @@ export function spreadOf(values: Float64Array): Spread {
 }
 
 /** Differences below this are what rounding leaves of a constant, such as group means of values centred by group. */
-const ROUNDING_NOISE = 1e-12;
+export const ROUNDING_NOISE = 1e-12;
 
 export const isConstant = ({ least, greatest, mean }: Spread): boolean =>
   greatest - least <= ROUNDING_NOISE * Math.max(1, Math.abs(mean));

@@ -93,6 +93,11 @@ describe("default priors", () => {
     });
   });
 
+  it("do not change when a column is shifted far from 0", () => {
+    const [, slope, , sd] = Object.values(priorsOf(modelOf("Reaction ~ normal(I(Days + 1e9)|Subject)", { csv })));
+    expect([slope, sd]).toEqual(["normal(0, 49)", "student_t(3, 0, 49)"]);
+  });
+
   it("centre a second predictor where its parameter's prior lies", () => {
     // log(140) is 4.94.
     expect(priorsOf(modelOf("Reaction ~ normal(1, sigma = 1)", { csv })).b_sigma_Intercept).toBe(
