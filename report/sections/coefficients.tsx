@@ -1,4 +1,5 @@
 // One model's coefficient table, and how to read it.
+
 import type { JSX } from "preact";
 import type { Fit } from "../../analysis/fit.ts";
 import { summaryOf } from "../../analysis/named-draws.ts";
@@ -6,6 +7,7 @@ import { BULK_ESS_FAILURE, RHAT_WARNING, TAIL_ESS_WARNING } from "../../analysis
 import { formatRatio, formatSummary, isConstant } from "../format.ts";
 import { type Column, flagged, Table } from "../layout.tsx";
 import { howToReadSlopes } from "../link-scale.ts";
+import { Name } from "../name.tsx";
 import { hasGroups, parameterGroups, type ShownParameter } from "../parameters.ts";
 
 function rowOf(fit: Fit, { name, hasRatio }: ShownParameter) {
@@ -25,7 +27,7 @@ function rowOf(fit: Fit, { name, hasRatio }: ShownParameter) {
 type Row = ReturnType<typeof rowOf>;
 
 const ESTIMATES: readonly Column<Row>[] = [
-  { heading: "Parameter", cell: ({ name }) => <span class="name">{name}</span> },
+  { heading: "Parameter", cell: ({ name }) => <Name text={name} /> },
   { heading: "Estimate", cell: (row) => row.estimate },
   { heading: "SD", cell: (row) => row.se },
   { heading: "95% interval", cell: (row) => row.interval },

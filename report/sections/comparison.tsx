@@ -1,8 +1,10 @@
 // The coefficients of several models side by side.
+
 import type { ComponentChildren, JSX } from "preact";
 import type { Fit } from "../../analysis/fit.ts";
 import { formatCount, formatSummary, isConstant } from "../format.ts";
 import { Badge, type RowGroup, Table } from "../layout.tsx";
+import { Name } from "../name.tsx";
 import { parameterGroups } from "../parameters.ts";
 import { SEVERITY_WORDS } from "./verdict.tsx";
 
@@ -61,7 +63,7 @@ function SideBySide({ fits }: { fits: readonly Fit[] }): JSX.Element {
     <Table<Row>
       caption="Posterior means, each above its 95% interval. A cell is empty where the model has no such parameter."
       columns={[
-        { heading: "Parameter", cell: ({ name }) => <span class="name">{name}</span> },
+        { heading: "Parameter", cell: ({ name }) => <Name text={name} /> },
         ...fits.map((fit) => ({ heading: fit.model.name, cell: (row: Row) => row.cell(fit) })),
       ]}
       groups={[...estimates.filter(({ rows }) => rows.length > 0), { heading: "The model", rows: ABOUT }]}

@@ -1,4 +1,5 @@
 // Each group level's effects, beside the data that they rest on.
+
 import { range } from "d3-array";
 import type { JSX } from "preact";
 import type { Fit } from "../../analysis/fit.ts";
@@ -9,6 +10,7 @@ import type { Model } from "../../compiler/model/model.ts";
 import { counted, formatCount, formatEstimate, formatSignificant, sentences, spreadOf } from "../format.ts";
 import { Figure, Table } from "../layout.tsx";
 import { scaleName } from "../link-scale.ts";
+import { Name } from "../name.tsx";
 import { type EffectProps, LevelRows, LevelStrip, MOST_STROKES, ResponseStrip } from "../plots/levels.tsx";
 
 const MOST_LABELLED_LEVELS = 60;
@@ -175,7 +177,7 @@ function LevelTable({ view: { model, group, order, response } }: { view: View })
       <Table<number>
         caption={`Posterior means with their 95% intervals${scaleName(group.predictor)}.`}
         columns={[
-          { heading: grouping.name, cell: (level) => <span class="name">{grouping.levels[level]}</span> },
+          { heading: grouping.name, cell: (level) => <Name text={grouping.levels[level]} /> },
           { heading: "Rows", cell: (level) => formatCount(group.rowCounts[level]) },
           {
             heading: `${response.heading} ${model.response.label}`,

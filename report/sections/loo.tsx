@@ -1,4 +1,5 @@
 // How well a model predicts each row from the others, and the rows for which that estimate is least reliable.
+
 import { range } from "d3-array";
 import type { JSX } from "preact";
 import type { Loo } from "../../analysis/fit.ts";
@@ -6,6 +7,7 @@ import { isDiscrete } from "../../analysis/predictive-statistics.ts";
 import type { Model } from "../../compiler/model/model.ts";
 import { counted, formatCount, formatEstimate, formatExact, formatRoundedUp, formatToPlace } from "../format.ts";
 import { type Column, Facts, Figure, flagged, Table } from "../layout.tsx";
+import { Name } from "../name.tsx";
 import { ParetoPlot } from "../plots/pareto.tsx";
 
 const LEAST_ROWS_LISTED = 5;
@@ -84,7 +86,7 @@ function groupColumns({ predictors }: Model): Column<number>[] {
   const groupings = new Set(predictors.flatMap(({ blocks }) => blocks.map(({ grouping }) => grouping)));
   return [...groupings].map(({ name, levels, index }) => ({
     heading: name,
-    cell: (row) => <span class="name">{levels[index[row]]}</span>,
+    cell: (row) => <Name text={levels[index[row]]} />,
     isText: true,
   }));
 }
