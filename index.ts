@@ -6,7 +6,6 @@ export type { FamilyDefinition, SamplerSettings, Spec } from "./grammar/spec.ts"
 export { counted, formatCount, formatEstimate, formatSummary, listed } from "./report/format.ts";
 export { parameterGroups } from "./report/parameters.ts";
 export { dumpStage, STAGES, type Stage } from "./study/dump.ts";
-export type { Progress } from "./study/fit-model.ts";
 export { BACKENDS, type FitOptions, fitSpec } from "./study/fit-spec.ts";
 export { formatProblem } from "./study/format-problem.ts";
 export type {
@@ -20,6 +19,7 @@ export type {
 export { checkSpec } from "./study/load.ts";
 export { type Outputs, type WriteOptions, writeStudy } from "./study/outputs.ts";
 export { printable } from "./study/printable.ts";
+export type { Progress } from "./study/progress.ts";
 export { type FitRecord, type ModelRecord, modelRecord, type Results } from "./study/results.ts";
 export { type RunOptions, runSpec } from "./study/run-spec.ts";
 export { VERSION } from "./study/version.ts";

@@ -12,14 +12,19 @@ export interface Draws {
   readonly values: Float64Array;
 }
 
-/** One parameter, keyed as in results.json. Diagnostics are NaN for a parameter that a prior holds constant. */
-export interface Summary {
+/** One parameter, keyed as in results.json. */
+export interface Estimate {
+  /** The posterior mean and SD, or the point estimate and its standard error. */
   readonly estimate: number;
   readonly se: number;
-  readonly median: number;
-  /** The 2.5% and 97.5% quantiles. */
+  /** The ends of the 95% interval. */
   readonly lower: number;
   readonly upper: number;
+}
+
+/** Diagnostics are NaN for a parameter that a prior holds constant. */
+export interface Summary extends Estimate {
+  readonly median: number;
   readonly rhat: number;
   readonly ess_bulk: number;
   readonly ess_tail: number;
@@ -84,25 +89,63 @@ export interface Verdict {
   readonly checks: readonly Check[];
 }
 
-export interface Fit {
+/** Apart from its model, a fit is plain data, so that it can be saved and posted to a worker. */
+export interface FitBase {
   readonly model: Model;
+  readonly summaries: ReadonlyMap<string, Estimate>;
+  readonly verdict: Verdict;
+  readonly seconds: number;
+}
+
+export interface BayesFit extends FitBase {
+  readonly kind: "bayes";
   readonly backend: BackendName;
   readonly draws: Draws;
   /** In the order of `draws.names`. */
   readonly summaries: ReadonlyMap<string, Summary>;
   readonly sampling: SamplingRecord;
-  readonly verdict: Verdict;
   /** Only computed for a report. A family without `draw` has no replicates. */
   readonly loo?: Loo;
   readonly replicates?: Replicates;
-  readonly seconds: number;
 }
 
-/** A model that gave no draws at all. It costs the other models nothing. */
-export interface FailedFit {
-  readonly model: Model;
+export type Fit = BayesFit;
+
+type WithoutModel<T> = T extends unknown ? Omit<T, "model"> : never;
+
+/** What a saved fit holds, and all that prediction needs. */
+export type Estimated = WithoutModel<Fit>;
+
+/** Why something could not be done, and what to do about it. */
+export interface Setback {
   readonly finding: string;
   readonly advice: string;
+  /** The error behind it, if one was thrown. */
+  readonly cause?: unknown;
+}
+
+/** A model that gave no estimates at all. It costs the other models nothing. */
+export interface FailedFit extends Setback {
+  readonly kind: "failed";
+  readonly model: Model;
+}
+
+export interface Unfinished extends Setback {
+  /** The analysis, as in "The checks of main". */
+  readonly part: string;
+}
+
+/** The fits with all that was worked out from them. */
+export interface Analyses {
+  readonly fits: readonly Fit[];
+  readonly unfinished: readonly Unfinished[];
+}
+
+/** What a later run may reuse, each under a digest of all that it depends on. */
+export interface Recollection {
+  /** As fitted, before any check. */
+  readonly fits: readonly { readonly key: string; readonly fit: Fit; readonly isReused: boolean }[];
+  readonly analyses: ReadonlyMap<string, unknown>;
 }
 
 export interface DataRecord {
@@ -114,11 +157,11 @@ export interface DataRecord {
 }
 
 /** A whole run of a spec. */
-export interface Study {
+export interface Study extends Analyses {
   readonly spec: Spec;
   readonly version: string;
   readonly seed: number;
   readonly data: DataRecord;
-  readonly fits: readonly Fit[];
   readonly failures: readonly FailedFit[];
+  readonly recollection: Recollection;
 }

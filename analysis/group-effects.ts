@@ -1,6 +1,6 @@
 // Each group level's own effects: the population value plus the level's deviation, summed draw by draw.
 import type { Grouping, Model, Predictor, VaryingEffect } from "../compiler/model/model.ts";
-import type { Fit } from "./fit.ts";
+import type { BayesFit } from "./fit.ts";
 import { type Interval, intervalOf } from "./interval.ts";
 import { drawsByName, summaryOf } from "./named-draws.ts";
 
@@ -25,7 +25,7 @@ export interface GroupEffects {
 
 const SWAMPED_WIDTH_RATIO = 1.5;
 
-export function groupEffects(fit: Fit): GroupEffects[] {
+export function groupEffects(fit: BayesFit): GroupEffects[] {
   return fit.model.predictors.flatMap((predictor) => {
     const groupings = new Map(predictor.blocks.map(({ grouping }) => [grouping.name, grouping]));
     return [...groupings.values()].map((grouping) => ({
@@ -39,7 +39,7 @@ export function groupEffects(fit: Fit): GroupEffects[] {
   });
 }
 
-function levelEffects(fit: Fit, predictor: Predictor, { label, levelNames }: VaryingEffect): LevelEffects {
+function levelEffects(fit: BayesFit, predictor: Predictor, { label, levelNames }: VaryingEffect): LevelEffects {
   const slope = predictor.slopes.find((candidate) => candidate.label === label);
   const parameter = slope?.coefficient ?? (label === "Intercept" ? predictor.intercept : undefined);
   const deviations = levelNames

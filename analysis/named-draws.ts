@@ -1,5 +1,5 @@
 // Finds a fit's draws and summaries by parameter name.
-import type { Draws, Fit, Summary } from "./fit.ts";
+import type { Draws } from "./fit.ts";
 
 /** A look-up from a name to that parameter's draws, chain after chain. The draws are not copied. */
 export function drawsByName(draws: Draws): (name: string) => Float64Array {
@@ -12,7 +12,7 @@ export function drawsByName(draws: Draws): (name: string) => Float64Array {
   };
 }
 
-export function summaryOf(fit: Fit, name: string): Summary {
+export function summaryOf<T>(fit: { readonly summaries: ReadonlyMap<string, T> }, name: string): T {
   const summary = fit.summaries.get(name);
   if (!summary) throw new Error(`The fit has no summary of ${name}.`);
   return summary;

@@ -18,7 +18,6 @@ export function judge(
   sampling: SamplingRecord,
   drawsKept: number,
   heldConstant: ReadonlySet<string>,
-  loo?: Loo,
 ): Verdict {
   const sampled = [...summaries].filter(([name]) => !heldConstant.has(name));
   const perChain = drawsKept / sampling.chains.length;
@@ -28,8 +27,11 @@ export function judge(
     checkDivergences(sampling, drawsKept),
     checkEnergy(sampling),
     checkTreeDepth(sampling, drawsKept),
-    ...(loo ? [checkParetoK(loo)] : []),
   ];
+  return verdictOf(checks);
+}
+
+export function verdictOf(checks: readonly Check[]): Verdict {
   const has = (severity: Severity): boolean => checks.some((check) => check.severity === severity);
   return { severity: has("failure") ? "failure" : has("warning") ? "warning" : "pass", checks };
 }
@@ -177,7 +179,7 @@ function checkTreeDepth(sampling: SamplingRecord, drawsKept: number): Check {
   };
 }
 
-function checkParetoK({ paretoK, paretoLimit }: Loo): Check {
+export function checkParetoK({ paretoK, paretoLimit }: Loo): Check {
   const name = "Pareto k";
   const limit = Number(paretoLimit.toFixed(2));
   const high = paretoK.filter((k) => !(k <= paretoLimit));

@@ -3,13 +3,13 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CROSSED_BINARY, filesOf, HARD, panel, type Simulated } from "./simulated.ts";
 
-export type Peer = "numpyro" | "brms";
+export type Sampler = "numpyro" | "brms";
 
 export interface Case {
   readonly name: string;
   /** Gives the paths of the spec and its table. A simulated case writes them first. */
   readonly files: () => { spec: string; table: string };
-  readonly peers: readonly Peer[];
+  readonly peers: readonly Sampler[];
   /** Whether to time it with its report too. */
   readonly withReport?: boolean;
 }
@@ -20,7 +20,7 @@ export const WORK = "out/bench";
 /** Not one of those that the tests use. */
 const DATA_SEED = 20;
 
-const real = (name: string, spec: string, table: string, ...peers: Peer[]): Case => ({
+const real = (name: string, spec: string, table: string, ...peers: Sampler[]): Case => ({
   name,
   files: () => ({ spec: join(SHARED, spec), table: join(SHARED, "data", table) }),
   peers,
@@ -28,7 +28,7 @@ const real = (name: string, spec: string, table: string, ...peers: Peer[]): Case
 
 const reference = (name: string, table: string): Case => real(name, `reference/${name}/spec.yaml`, table, "brms");
 
-function simulated(name: string, definition: Simulated, ...peers: Peer[]): Case {
+function simulated(name: string, definition: Simulated, ...peers: Sampler[]): Case {
   const files = (): { spec: string; table: string } => {
     const folder = join(WORK, "simulated", name);
     const paths = { spec: join(folder, "spec.yaml"), table: join(folder, "table.csv") };

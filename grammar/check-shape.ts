@@ -22,12 +22,6 @@ interface Shape {
 type Validator = ((data: unknown) => boolean) & { errors?: ErrorObject[] | null };
 const VALIDATORS: Record<"spec" | "family", Validator> = { spec: validateSpec, family: validateFamily };
 
-/** Keys that belong to the design of a spec but have no effect yet, each beside a key of the same section. */
-const UNAVAILABLE_KEYS = [
-  { key: "panel", beside: "models", fix: "Remove it. Lags and windows can be computed in the table beforehand." },
-  { key: "errors", beside: "formula", fix: "Remove it. For clustered data, add a group term such as (1 | g)." },
-];
-
 export function checkShape(root: Field, kind: keyof typeof VALIDATORS): void {
   const validate = VALIDATORS[kind];
   if (validate(root.value)) return;
@@ -73,8 +67,6 @@ function describe({ type = [], minimum = 0, maximum = 0 }: Shape): string {
 
 function refuseKey({ key }: Field, { properties = {} }: Shape, kind: keyof typeof VALIDATORS): never {
   const known = Object.keys(properties);
-  const unavailable = UNAVAILABLE_KEYS.find((entry) => entry.key === key.value && known.includes(entry.beside));
-  if (unavailable) refuse(key.span, `"${key.value}" is not available in this version.`, unavailable.fix);
   if (/^\w+ *[:=] *\S/.test(key.value)) {
     refuse(
       key.span,
@@ -103,9 +95,6 @@ function homeOf(key: string, { properties = {}, additionalProperties }: Shape, p
 function refuseChoice(field: Field, choices: readonly string[]): never {
   const { value } = field;
   const key = field.key.value;
-  if (key === "method" && (value === "ml" || value === "ML")) {
-    refuse(field.span, '"method: ml" is not available in this version.', "Remove it to fit the model by hmc.");
-  }
   if (typeof value !== "string")
     refuse(field.span, `"${key}" must be one word.`, `Write one of ${choices.join(", ")}.`);
   refuse(field.span, `There is no ${key} "${value}".`, suggest(value, choices, `${key}s`));

@@ -21,11 +21,15 @@ export interface SamplerSettings {
   readonly warmup?: number;
 }
 
+export type Method = "hmc" | "ml";
+
 export interface ModelSpec {
   readonly name: Located<string>;
   readonly formula: Formula;
   /** Beside a formula that has no family call: a name, or a call such as `bernoulli(link = probit)`. */
   readonly family?: Expression;
+  readonly method: Method;
+  readonly weights?: Expression;
   readonly priors: readonly Definition[];
   readonly sampler: SamplerSettings;
 }
@@ -80,5 +84,7 @@ export interface Spec {
   readonly derive: readonly Definition[];
   readonly seed?: number;
   readonly families: readonly FamilySpec[];
+  /** The files that hold families, by their paths as typed. */
+  readonly familyFiles: ReadonlyMap<string, Source>;
   readonly models: readonly ModelSpec[];
 }

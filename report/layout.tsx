@@ -7,6 +7,8 @@ export interface Column<Row> {
   readonly cell: (row: Row) => ComponentChildren;
   /** Text is set flush left and may wrap. Other columns hold numbers. */
   readonly isText?: boolean;
+  /** The numbers behind a cell at full precision, by the heading that each gets in the CSV file. */
+  readonly values?: (row: Row) => Readonly<Record<string, number>> | undefined;
 }
 
 export interface RowGroup<Row> {

@@ -6,6 +6,7 @@ import { mkdir } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { type BuildOptions, build } from "esbuild";
 import writeFileAtomic from "write-file-atomic";
+import { writeFingerprint } from "./fingerprint.ts";
 import { thirdPartyNotices } from "./notices.ts";
 import { generateSchema } from "./schema.ts";
 
@@ -42,6 +43,7 @@ async function bundle(entry: string, options: BuildOptions): Promise<{ code: str
 const stamped = (code: string): string => `${code}// ${createHash("sha256").update(code).digest("hex")}`;
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+writeFingerprint();
 await Promise.all([mkdir("dist", { recursive: true }), generateSchema()]);
 const [library, worker, command, launcher, warmUp] = await Promise.all([
   bundle("index.ts", ESM),

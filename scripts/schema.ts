@@ -2,7 +2,8 @@
 import { writeFile } from "node:fs/promises";
 import { Ajv } from "ajv";
 import standaloneCode from "ajv/dist/standalone/index.js";
-import { familySchema, specSchema } from "../grammar/schema.ts";
+import { specSchema } from "../grammar/schema.ts";
+import { familySchema } from "../grammar/schemas/family.ts";
 
 const HEADER = "// @ts-nocheck\n// Written by scripts/schema.ts from grammar/schema.ts.\n";
 

@@ -1,21 +1,23 @@
 // What only a report needs: leave-one-out cross-validation on the worker threads, and replicates on this one.
-import type { Draws, Fit } from "../analysis/fit.ts";
+import type { BayesFit } from "../analysis/fit.ts";
 import { totalLoo } from "../analysis/psis.ts";
 import { simulateReplicates } from "../analysis/replicates.ts";
+import { checkParetoK, verdictOf } from "../analysis/verdict.ts";
 import { compilePointwise } from "../compiler/density/pointwise.ts";
 import { byKeys, groupingsByWidth } from "../compiler/density/rows.ts";
-import type { Model } from "../compiler/model/model.ts";
 import { Random } from "../core/random.ts";
 import { compileForCpu } from "../runtime/backends/cpu.ts";
-import { type Crew, sharedNumbers } from "./chains.ts";
+import { sharedNumbers } from "./chains.ts";
+import { trackerFor } from "./progress.ts";
+import type { Session } from "./session.ts";
 import { STREAMS } from "./streams.ts";
 
 export async function assess(
-  { workers, track }: Crew,
-  model: Model,
-  draws: Draws,
-  seed: number,
-): Promise<Pick<Fit, "loo" | "replicates">> {
+  fit: BayesFit,
+  { workers, seed, onProgress }: Pick<Session, "workers" | "seed" | "onProgress">,
+): Promise<BayesFit> {
+  const { model, draws } = fit;
+  const track = trackerFor(model.name, onProgress);
   const { count } = model.rows;
   const drawCount = draws.chains * draws.perChain;
   const { kernels, inputs } = compilePointwise(model, drawCount, "logLikelihood");
@@ -32,5 +34,6 @@ export async function assess(
     ),
     (async () => simulateReplicates(model, draws, new Random(seed, STREAMS.replicates)))(),
   ]);
-  return { loo: totalLoo(results.elpd, results.lpd, results.paretoK, drawCount), replicates };
+  const loo = totalLoo(results.elpd, results.lpd, results.paretoK, drawCount);
+  return { ...fit, loo, replicates, verdict: verdictOf([...fit.verdict.checks, checkParetoK(loo)]) };
 }

@@ -1,11 +1,16 @@
-// Fits the models of a spec one after another, on one set of worker threads.
-import { setImmediate } from "node:timers/promises";
+// Fits the models of a spec one after another and analyses them, on one set of worker threads.
 import type { FailedFit, Fit, Study } from "../analysis/fit.ts";
 import { withCommas } from "../core/digits.ts";
 import { refuse, suggest } from "../core/problem.ts";
 import { LIMITS } from "../grammar/limits.ts";
-import { fitModel, type Progress } from "./fit-model.ts";
+import { analyse } from "./analyse.ts";
+import { digestLater } from "./digest.ts";
+import { fitModel } from "./fit-model.ts";
 import { type CheckedSpec, type CheckOptions, loadSpec, type SpecInput } from "./load.ts";
+import { Memory } from "./memory.ts";
+import type { Progress } from "./progress.ts";
+import type { Session } from "./session.ts";
+import { setbackOf } from "./setback.ts";
 import { VERSION } from "./version.ts";
 import { Workers } from "./workers.ts";
 
@@ -17,8 +22,10 @@ export interface FitOptions extends CheckOptions {
   /** Replaces the spec's seed. */
   readonly seed?: number;
   readonly backend?: (typeof BACKENDS)[number];
-  /** `false` skips what only the report needs: LOO and the predictive check. */
+  /** `false` skips what only the report needs: LOO and the checks. */
   readonly report?: boolean;
+  /** The output folder of an earlier run. Its fits are used again where nothing that they depend on has changed. */
+  readonly reuse?: string;
   /** Called once the models are built, before any is fitted. */
   readonly onChecked?: (checked: CheckedSpec) => void;
   /** Called about ten times a second. */
@@ -31,17 +38,29 @@ export async function fitSpec(input: SpecInput, options: FitOptions = {}): Promi
   const workers = new Workers();
   try {
     checkOptions(options);
-    const { checked, tableBytes } = loadSpec(input, options);
+    const { checked, tableBytes, inputs } = await loadSpec(input, options);
     options.onChecked?.(checked);
-    const seed = options.seed ?? checked.spec.seed ?? DEFAULT_SEED;
-    const [outcomes, sha256] = await Promise.all([fitEach(checked, seed, options, workers), hashLater(tableBytes)]);
+    const { backend = "auto", report = true, onProgress, seed = checked.spec.seed ?? DEFAULT_SEED } = options;
+    const memory = new Memory(options.reuse, { seed, backend });
+    const session: Session = {
+      ...inputs,
+      seed,
+      backend,
+      onProgress,
+      workers,
+      refit: (entry, model) => fitModel(entry, model, session, workers),
+      remember: (name, key, work) => memory.remember(name, key, work),
+    };
+    const [outcomes, sha256] = await Promise.all([fitEach(checked, session, memory), digestLater(() => [tableBytes])]);
+    const fits = outcomes.filter((outcome) => outcome.kind !== "failed");
     return {
       spec: checked.spec,
       version: VERSION,
       seed,
       data: { ...checked.data, sha256 },
-      fits: outcomes.filter((outcome): outcome is Fit => "draws" in outcome),
-      failures: outcomes.filter((outcome): outcome is FailedFit => !("draws" in outcome)),
+      failures: outcomes.filter((outcome) => outcome.kind === "failed"),
+      ...(await analyse(session, checked.models, fits, report)),
+      recollection: memory.recollection,
     };
   } finally {
     await workers.close();
@@ -58,24 +77,18 @@ function checkOptions({ seed = DEFAULT_SEED, backend = "auto" }: FitOptions): vo
   }
 }
 
-async function fitEach(
-  { models }: CheckedSpec,
-  seed: number,
-  { backend = "auto", report = true, onProgress }: FitOptions,
-  workers: Workers,
-): Promise<(Fit | FailedFit)[]> {
+/** An error in one model costs the others nothing. With nothing to lose, it is thrown. */
+async function fitEach({ models }: CheckedSpec, session: Session, memory: Memory): Promise<(Fit | FailedFit)[]> {
   const outcomes: (Fit | FailedFit)[] = [];
+  const errors: unknown[] = [];
   for (const { entry, model } of models) {
-    outcomes.push(
-      await fitModel(model, { sampler: entry.sampler, seed, backend, forReport: report, onProgress }, workers),
-    );
+    try {
+      outcomes.push(await memory.fit(entry, model, () => session.refit(entry, model)));
+    } catch (error) {
+      errors.push(error);
+      outcomes.push({ kind: "failed", model, ...setbackOf(error) });
+    }
   }
+  if (errors.length === models.length) throw errors[0];
   return outcomes;
-}
-
-/** Waits a turn, so that the chains are under way before the hash's code loads. */
-async function hashLater(bytes: Uint8Array): Promise<string> {
-  await setImmediate();
-  const { createHash } = await import("node:crypto");
-  return createHash("sha256").update(bytes).digest("hex");
 }

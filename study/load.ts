@@ -7,13 +7,15 @@ import { refuse, suggest } from "../core/problem.ts";
 import { prepareTable } from "../data/prepare.ts";
 import { readTable } from "../data/read-table.ts";
 import { readSpec } from "../grammar/read-spec.ts";
-import type { FamilyDefinition, Located, ModelSpec, SamplerSettings, Spec } from "../grammar/spec.ts";
+import type { FamilyDefinition, Located, Method, ModelSpec, SamplerSettings, Spec } from "../grammar/spec.ts";
 import { readBytes, readSource } from "./files.ts";
+import type { Session } from "./session.ts";
 
 export interface ModelDefinition {
   readonly formula: string;
   readonly family?: string;
-  readonly method?: "hmc";
+  readonly method?: Method;
+  readonly weights?: string;
   readonly priors?: Readonly<Record<string, string>>;
   readonly sampler?: SamplerSettings;
 }
@@ -51,7 +53,13 @@ export interface CheckedSpec {
   readonly models: readonly CheckedModel[];
 }
 
-export function loadSpec(input: SpecInput, options: CheckOptions): { checked: CheckedSpec; tableBytes: Uint8Array } {
+export interface LoadedSpec {
+  readonly checked: CheckedSpec;
+  readonly tableBytes: Uint8Array;
+  readonly inputs: Pick<Session, "spec" | "whole" | "table" | "readFile">;
+}
+
+export async function loadSpec(input: SpecInput, options: CheckOptions): Promise<LoadedSpec> {
   const isFile = typeof input === "string";
   // JSON is YAML, so an object takes the route of a file, and its messages have a text to mark.
   const source = isFile ? readSource(input, "spec") : { name: "spec", text: JSON.stringify(input, null, 2) ?? "" };
@@ -61,20 +69,24 @@ export function loadSpec(input: SpecInput, options: CheckOptions): { checked: Ch
 
   const tablePath = options.data ?? pathOf(spec.data);
   const tableBytes = readBytes(tablePath, "table", options.data === undefined ? spec.data.span : undefined);
-  const wholeTable = readTable(tablePath, tableBytes);
-  const { table, notes } = prepareTable(spec, wholeTable);
+  const whole = await readTable(tablePath, tableBytes);
+  const { table, notes } = prepareTable(spec, whole);
 
   const models = entries.map((entry) => {
     const model = buildModel(entry, table, spec.families);
     return { entry, model: { ...model, notes: [...new Set([...notes, ...model.notes])] } };
   });
-  const data = { file: basename(tablePath), rowsInFile: wholeTable.rowCount, rowsAfterFilter: table.rowCount };
-  return { checked: { spec, data, models }, tableBytes };
+  const data = { file: basename(tablePath), rowsInFile: whole.rowCount, rowsAfterFilter: table.rowCount };
+  const readFile: Session["readFile"] = (typed, what) => ({
+    path: pathOf(typed),
+    bytes: readBytes(pathOf(typed), what, typed.span),
+  });
+  return { checked: { spec, data, models }, tableBytes, inputs: { spec, whole, table, readFile } };
 }
 
 /** Reads the spec and its table and builds the models, without fitting them. */
 export async function checkSpec(input: SpecInput, options: CheckOptions = {}): Promise<CheckedSpec> {
-  return loadSpec(input, options).checked;
+  return (await loadSpec(input, options)).checked;
 }
 
 function chooseModels({ models, source }: Spec, wanted: string | undefined): readonly ModelSpec[] {

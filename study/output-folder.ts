@@ -9,9 +9,12 @@ export const RESULTS_FILE = "results.json";
 export const REPORT_FILE = "report.html";
 const DRAWS_FOLDER = "draws";
 export const drawsFile = (model: string): string => `${DRAWS_FOLDER}/${model}.csv`;
+export const fitFile = (model: string): string => `fits/${model}.fit`;
+export const CACHE_FILE = "fits/analyses.cache";
+export const MANUSCRIPT_FOLDER = "manuscript";
 
 /** A list of files is read from the disk, so it is trusted only with names that a run could have written. */
-const OUR_NAMES = /^(report\.html|draws\/[^/\\]+\.csv)$/;
+const OUR_NAMES = /^(report\.html|(draws|fits|manuscript)\/[^/\\]+\.(csv|fit|cache|tex|svg|txt))$/;
 const ANOTHER_FOLDER = "choose another folder with --out";
 
 export interface EarlierRun {

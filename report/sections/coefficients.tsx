@@ -1,7 +1,7 @@
 // One model's coefficient table, and how to read it.
 
 import type { JSX } from "preact";
-import type { Fit } from "../../analysis/fit.ts";
+import type { BayesFit } from "../../analysis/fit.ts";
 import { summaryOf } from "../../analysis/named-draws.ts";
 import { BULK_ESS_FAILURE, RHAT_WARNING, TAIL_ESS_WARNING } from "../../analysis/verdict.ts";
 import { formatRatio, formatSummary, isConstant } from "../format.ts";
@@ -10,7 +10,7 @@ import { howToReadSlopes } from "../link-scale.ts";
 import { Name } from "../name.tsx";
 import { hasGroups, parameterGroups, type ShownParameter } from "../parameters.ts";
 
-function rowOf(fit: Fit, { name, hasRatio }: ShownParameter) {
+function rowOf(fit: BayesFit, { name, hasRatio }: ShownParameter) {
   const summary = summaryOf(fit, name);
   const text = formatSummary(summary);
   const ratio = hasRatio ? formatRatio(summary) : undefined;
@@ -41,7 +41,7 @@ const DIAGNOSTICS: readonly Column<Row>[] = [
   { heading: "MC error", cell: (row) => row.mcse_mean },
 ];
 
-export function Coefficients({ fit }: { fit: Fit }): JSX.Element {
+export function Coefficients({ fit }: { fit: BayesFit }): JSX.Element {
   const { model } = fit;
   const groups = parameterGroups(model)
     .filter(({ rows }) => rows.length > 0)

@@ -1,7 +1,7 @@
 // The two views of the draws themselves: posterior densities and traces.
 import { greatest, least } from "d3-array";
 import type { JSX } from "preact";
-import type { Fit, Summary } from "../../analysis/fit.ts";
+import type { BayesFit, Summary } from "../../analysis/fit.ts";
 import { drawsByName, summaryOf } from "../../analysis/named-draws.ts";
 import { formatCount } from "../format.ts";
 import { Figure } from "../layout.tsx";
@@ -17,7 +17,7 @@ const NOTHING_VARIES = "No parameter in the coefficient table varies over a fini
 const hasSpread = ({ lower, upper }: Summary): boolean => upper > lower && Number.isFinite(upper - lower);
 
 /** Up to `most` parameters that vary. Groups take turns, so that a long factor cannot crowd out the SDs. */
-function selection(fit: Fit, most: number, except: readonly string[] = []): { shown: ShownParameter[]; total: number } {
+function selection(fit: BayesFit, most: number, except: readonly string[] = []): { shown: ShownParameter[]; total: number } {
   const ranked = parameterGroups(fit.model).flatMap(({ rows }) =>
     rows
       .filter(({ name }) => hasSpread(summaryOf(fit, name)) && !except.includes(name))
@@ -27,7 +27,7 @@ function selection(fit: Fit, most: number, except: readonly string[] = []): { sh
   return { shown: ranked.filter((entry) => chosen.has(entry)).map(({ parameter }) => parameter), total: ranked.length };
 }
 
-export function Densities({ fit }: { fit: Fit }): JSX.Element {
+export function Densities({ fit }: { fit: BayesFit }): JSX.Element {
   const { shown, total } = selection(fit, MOST_DENSITIES);
   if (total === 0) return <p>{NOTHING_VARIES}</p>;
   const drawsOf = drawsByName(fit.draws);
@@ -54,7 +54,7 @@ export function Densities({ fit }: { fit: Fit }): JSX.Element {
 }
 
 /** The worst among all parameters, the levels' deviations included, each with the reason for showing it. */
-function worstMixing(fit: Fit): Map<string, string> {
+function worstMixing(fit: BayesFit): Map<string, string> {
   const varying = [...fit.summaries].filter(([, summary]) => hasSpread(summary));
   const byRhat = greatest(varying, ([, { rhat }]) => rhat)?.[0];
   const byEss = least(varying, ([, { ess_bulk }]) => ess_bulk)?.[0];
@@ -64,7 +64,7 @@ function worstMixing(fit: Fit): Map<string, string> {
   return reasons;
 }
 
-export function Traces({ fit }: { fit: Fit }): JSX.Element {
+export function Traces({ fit }: { fit: BayesFit }): JSX.Element {
   const worst = worstMixing(fit);
   const others = selection(fit, MOST_TRACES - worst.size, [...worst.keys()]).shown;
   const names = [...worst.keys(), ...others.map(({ name }) => name)];

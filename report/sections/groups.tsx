@@ -2,7 +2,7 @@
 
 import { range } from "d3-array";
 import type { JSX } from "preact";
-import type { Fit } from "../../analysis/fit.ts";
+import type { BayesFit } from "../../analysis/fit.ts";
 import { type GroupEffects, groupEffects, type LevelEffects } from "../../analysis/group-effects.ts";
 import type { Interval } from "../../analysis/interval.ts";
 import { isDiscrete } from "../../analysis/predictive-statistics.ts";
@@ -34,7 +34,7 @@ interface View {
   };
 }
 
-export function Groups({ fit }: { fit: Fit }): JSX.Element {
+export function Groups({ fit }: { fit: BayesFit }): JSX.Element {
   return (
     <>
       {groupEffects(fit).map((group) => {

@@ -1,6 +1,6 @@
 // The posterior predictive check: does the fitted model produce data like those observed?
 import type { JSX } from "preact";
-import type { Fit } from "../../analysis/fit.ts";
+import type { BayesFit } from "../../analysis/fit.ts";
 import { calibrationBins, countBins } from "../../analysis/predictive-bins.ts";
 import {
   isDiscrete,
@@ -25,7 +25,7 @@ const STATISTICS: Record<StatisticName, { heading: string; phrase: string; high:
   maximum: { heading: "Maximum", phrase: "maximum", high: "too high a maximum", low: "too low a maximum" },
 };
 
-export function PredictiveCheck({ fit: { model, replicates } }: { fit: Fit }): JSX.Element {
+export function PredictiveCheck({ fit: { model, replicates } }: { fit: BayesFit }): JSX.Element {
   if (!replicates) {
     return (
       <p>

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { ChainRecord, Summary, Verdict } from "../../analysis/fit.ts";
 import { totalLoo } from "../../analysis/psis.ts";
-import { judge } from "../../analysis/verdict.ts";
+import { checkParetoK, judge, verdictOf } from "../../analysis/verdict.ts";
 
 const GOOD: Summary = {
   estimate: 0,
@@ -35,7 +35,8 @@ function judged({ sd, shape, chain, held, hasRivalMode, paretoK = [0.1] }: Chang
   const chains = [CHAIN, CHAIN, { ...CHAIN, ...chain }, CHAIN];
   const sampling = { chains, warmup: 150, gradients: 1, gradientsSampling: 1, repairs: [], hasRivalMode };
   const ks = Float64Array.from(paretoK);
-  return judge(summaries, sampling, 4000, new Set(held), totalLoo(ks, ks, ks, 4000));
+  const { checks } = judge(summaries, sampling, 4000, new Set(held));
+  return verdictOf([...checks, checkParetoK(totalLoo(ks, ks, ks, 4000))]);
 }
 
 test.each<Changes>([

@@ -1,6 +1,6 @@
 // Leave-one-out terms and replicates, against direct computation from the draws.
 import { beforeAll, expect, test } from "vitest";
-import type { Fit } from "../../analysis/fit.ts";
+import type { BayesFit } from "../../analysis/fit.ts";
 import { drawsByName } from "../../analysis/named-draws.ts";
 import { Psis } from "../../analysis/psis.ts";
 import { csvOf, modelOf } from "../models.ts";
@@ -14,7 +14,7 @@ const rows = Array.from({ length: 60 }, (_, twice) => {
   const [g, x, t] = [row % 5, (row % 4) - 1, 1 + 2 * (row % 3)];
   return { g, x, t, y: Math.round(t * Math.exp(0.3 * g + 0.1 * g * x)) + (row % 2) };
 });
-let fitted: Fit;
+let fitted: BayesFit;
 /** Each row's mean at each draw. */
 let means: Float64Array[];
 

@@ -1,7 +1,7 @@
 // What the sampler promises around its draws: they repeat, and a poor run is lengthened, repaired or given up.
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
-import type { Fit } from "../../analysis/fit.ts";
+import type { BayesFit } from "../../analysis/fit.ts";
 import { HARD } from "../../bench/simulated.ts";
 import { USUAL_DRAWS } from "../../study/sample.ts";
 import { Workers } from "../../study/workers.ts";
@@ -10,7 +10,7 @@ import { exactOfDensity, expectExact, grid, sum } from "../monte-carlo.ts";
 import { fitOn, fitter, simulatedModel } from "./fits.ts";
 
 const fit = fitter();
-const smallestEss = ({ summaries }: Fit): number =>
+const smallestEss = ({ summaries }: BayesFit): number =>
   Math.min(...[...summaries.values()].map(({ ess_bulk }) => ess_bulk));
 
 /** The response is 1 exactly where x is positive. */

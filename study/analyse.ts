@@ -1,0 +1,30 @@
+// What follows the fits. An analysis that cannot finish is reported, and costs neither the fits nor the other analyses.
+import type { Analyses, Fit, Unfinished } from "../analysis/fit.ts";
+import { assess } from "./assess.ts";
+import type { CheckedModel } from "./load.ts";
+import type { Session } from "./session.ts";
+import { setbackOf } from "./setback.ts";
+
+export async function analyse(
+  session: Session,
+  _models: readonly CheckedModel[],
+  fitted: readonly Fit[],
+  forReport: boolean,
+): Promise<Analyses> {
+  const unfinished: Unfinished[] = [];
+  async function attempt<T>(part: string, work: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      unfinished.push({ part, ...setbackOf(error) });
+      return undefined;
+    }
+  }
+
+  const fits: Fit[] = [];
+  for (const fit of fitted) {
+    const assessed = forReport && (await attempt(`The checks of ${fit.model.name}`, () => assess(fit, session)));
+    fits.push(assessed || fit);
+  }
+  return { fits, unfinished };
+}

@@ -1,0 +1,33 @@
+// Plain data as bytes: one line of text in devalue's format, then the typed arrays, little-endian and never copied.
+import { parse, stringify } from "devalue";
+
+const ARRAYS = { Float64Array, Float32Array, Int32Array, Uint32Array, Uint8Array };
+type ArrayName = keyof typeof ARRAYS;
+const NEWLINE = 10;
+
+/** `reducers` stand in for values of their choice, as in devalue. */
+export function pack(value: unknown, reducers: Record<string, (value: unknown) => unknown> = {}): Uint8Array[] {
+  const arrays: Uint8Array[] = [];
+  let end = 0;
+  function numbers(view: unknown): unknown {
+    const name = ArrayBuffer.isView(view) && Object.entries(ARRAYS).find(([, type]) => view instanceof type)?.[0];
+    if (!name) return undefined;
+    arrays.push(new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
+    end += view.byteLength;
+    return [name, end - view.byteLength, end];
+  }
+  return [Buffer.from(`${stringify(value, { ...reducers, numbers })}\n`), ...arrays];
+}
+
+/** The arrays come in shared memory, so that worker threads can read them. */
+export function unpack(bytes: Buffer): unknown {
+  const start = bytes.indexOf(NEWLINE) + 1;
+  return parse(bytes.toString("utf8", 0, start), {
+    numbers([name, from, to]: [ArrayName, number, number]) {
+      const source = bytes.subarray(start + from, start + to);
+      const memory = new SharedArrayBuffer(source.length);
+      new Uint8Array(memory).set(source);
+      return new (ARRAYS[name] as Float64ArrayConstructor)(memory);
+    },
+  });
+}
