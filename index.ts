@@ -17,6 +17,7 @@ export type {
   SpecInput,
 } from "./study/load.ts";
 export { checkSpec } from "./study/load.ts";
+export { MANUSCRIPT_FOLDER } from "./study/output-folder.ts";
 export { type Outputs, type WriteOptions, writeStudy } from "./study/outputs.ts";
 export { printable } from "./study/printable.ts";
 export type { Progress } from "./study/progress.ts";

@@ -52,7 +52,8 @@ function defineCommands(): Command {
     .option("--out <DIR>", "the output folder (default: out/NAME beside NAME.yaml)")
     .addOption(new Option("--backend <NAME>", "where gradients are computed").choices(BACKENDS).default("auto"))
     .option("--seed <N>", "the seed (default: the spec's, or 1)", (text) => (/^\d+$/.test(text) ? Number(text) : NaN))
-    .option("--no-report", "skip the report, LOO and the predictive check")
+    .option("--no-report", "skip the report, LOO and the checks")
+    .option("--fresh", "fit every model again, even if it has not changed")
     .action(run);
   specCommand("check", "read the spec and the data, print equations and priors, and fit nothing")
     .addOption(new Option("--dump <STAGE>", "print a stage of the compiler instead").choices(STAGES))
@@ -70,9 +71,16 @@ async function run(spec: string, options: RunOptions): Promise<void> {
   printLines(process.stdout, summariseRun(study, outputs));
 
   const failed = [...study.fits.filter(({ verdict }) => verdict.severity === "failure"), ...study.failures];
-  for (const { model } of failed) {
-    printLines(process.stderr, [`error: The fit of ${model.name} failed. Its verdict says why, and what to do.`]);
+  const errors = [
+    ...failed.map(({ model }) => `The fit of ${model.name} failed. Its verdict says why, and what to do.`),
+    ...study.unfinished.map(({ part }) => `${part} did not finish.`),
+  ];
+  for (const error of errors) {
+    printLines(process.stderr, [`error: ${error}`]);
     process.exitCode = EXIT.failedFit;
+  }
+  for (const { cause } of [...study.failures, ...study.unfinished]) {
+    if (cause !== undefined && (await reportError(cause)) === EXIT.ourBug) process.exitCode = EXIT.ourBug;
   }
 }
 

@@ -1,10 +1,12 @@
 // A finished run as lines for the terminal: each model's table and verdict, then the files.
+import { basename, dirname } from "node:path";
 import {
   counted,
   type FailedFit,
   type Fit,
   formatEstimate,
   formatSummary,
+  MANUSCRIPT_FOLDER,
   type Outputs,
   parameterGroups,
   type Severity,
@@ -30,23 +32,36 @@ const VERDICTS: Record<Severity, string> = {
   failure: "FAILED. Do not rely on these estimates.",
 };
 
-export function summariseRun({ fits, failures, seed }: Study, { files, notes }: Outputs): string[] {
+export function summariseRun(study: Study, { files, notes }: Outputs): string[] {
+  const { fits, failures, unfinished, recollection, seed } = study;
+  const reused = new Set(recollection.fits.filter(({ isReused }) => isReused).map(({ fit }) => fit.model.name));
   return [
-    ...fits.flatMap((fit) => summariseFit(fit, seed)),
+    ...fits.flatMap((fit) => summariseFit(fit, seed, reused.has(fit.model.name))),
     ...failures.flatMap(summariseFailure),
+    ...unfinished.flatMap(({ part, finding, advice }) => ["", `${part} did not finish. ${finding}`, `  ${advice}`]),
     "",
-    ...files.map((file) => `Wrote ${file}`),
+    ...listFiles(files),
     ...notes,
   ];
 }
 
-function summariseFit(fit: Fit, seed: number): string[] {
+/** The many files for a manuscript take one line. */
+function listFiles(files: readonly string[]): string[] {
+  const isExport = (file: string): boolean => basename(dirname(file)) === MANUSCRIPT_FOLDER && !/(report.html|results.json)$/.test(file);
+  const exported = files.filter(isExport);
+  return [
+    ...(exported.length > 0 ? [`Wrote ${counted(exported.length, "file")} for a manuscript to ${dirname(exported[0])}`] : []),
+    ...files.filter((file) => !isExport(file)).map((file) => `Wrote ${file}`),
+  ];
+}
+
+function summariseFit(fit: Fit, seed: number, isReused: boolean): string[] {
   const { model, draws, backend, seconds, loo, verdict, sampling } = fit;
   const size = `${counted(draws.chains, "chain")} of ${counted(draws.perChain, "draw")}`;
   const shortfalls = verdict.checks.filter(({ severity }) => severity !== "pass");
   return [
     "",
-    `Fit of ${model.name}: ${size}, seed ${seed}, on the ${backend} in ${seconds.toFixed(1)} s`,
+    `Fit of ${model.name}: ${size}, seed ${seed}, on the ${backend}${isReused ? ", unchanged since the last run" : ` in ${seconds.toFixed(1)} s`}`,
     ...parameterTable(fit),
     ...(loo ? [`  elpd_loo: ${[loo.elpd, loo.elpdSe].map((x) => formatEstimate(x, loo.elpdSe)).join(", SE ")}`] : []),
     ...sampling.repairs.map((repair) => `  Sampler: ${repair}`),
@@ -62,7 +77,7 @@ function summariseFit(fit: Fit, seed: number): string[] {
 }
 
 function summariseFailure({ model, finding, advice }: FailedFit): string[] {
-  return ["", `Fit of ${model.name}: no draws`, `  Verdict: FAILED. ${finding}`, `    ${advice}`];
+  return ["", `Fit of ${model.name}: no estimates`, `  Verdict: FAILED. ${finding}`, `    ${advice}`];
 }
 
 function parameterTable({ model, summaries }: Fit): string[] {

@@ -1,30 +1,20 @@
 // The pieces that sections are laid out with: figures, tables, lists of facts, messages and badges.
 import type { ComponentChildren, JSX } from "preact";
+import { useContext } from "preact/hooks";
+import { renderToString } from "preact-render-to-string";
 import type { Severity } from "../analysis/fit.ts";
+import { Exports, freeName } from "./manuscript/collector.tsx";
+import { composeFigure } from "./manuscript/figure.ts";
+import { plainText } from "./manuscript/plain-text.ts";
+import { exportTable } from "./manuscript/table.ts";
+import type { Column, TableProps } from "./table-props.ts";
 
-export interface Column<Row> {
-  readonly heading: ComponentChildren;
-  readonly cell: (row: Row) => ComponentChildren;
-  /** Text is set flush left and may wrap. Other columns hold numbers. */
-  readonly isText?: boolean;
-  /** The numbers behind a cell at full precision, by the heading that each gets in the CSV file. */
-  readonly values?: (row: Row) => Readonly<Record<string, number>> | undefined;
-}
-
-export interface RowGroup<Row> {
-  readonly heading?: string;
-  readonly rows: readonly Row[];
-}
-
-interface TableProps<Row> {
-  readonly caption: ComponentChildren;
-  /** The first names its row. */
-  readonly columns: readonly Column<Row>[];
-  readonly groups: readonly RowGroup<Row>[];
-}
+export type { Column, RowGroup } from "./table-props.ts";
 
 /** A table too wide for a phone scrolls by itself, so that the page does not. */
 export function Table<Row>({ caption, columns, groups }: TableProps<Row>): JSX.Element {
+  const scope = useContext(Exports);
+  scope?.collector.tables.set(freeName(scope.section, scope.collector.tables), exportTable({ caption, columns, groups }));
   const [first, ...others] = columns;
   const classOf = ({ isText }: Column<Row>): string | undefined => (isText ? "text" : undefined);
   return (
@@ -72,9 +62,17 @@ export function Figure(props: {
   wide?: boolean;
   children: ComponentChildren;
 }): JSX.Element {
+  const scope = useContext(Exports);
+  // Rendered once, for the page and for the file.
+  const markup = renderToString(<>{props.children}</>);
+  const svg = scope && composeFigure(markup, props.wide ? 2 : 3);
+  if (scope && svg) {
+    const { figures } = scope.collector;
+    figures.set(freeName(scope.section, figures), { caption: plainText(props.caption), svg });
+  }
   return (
     <figure class="plots">
-      <div class={props.wide ? "wide" : "panels"}>{props.children}</div>
+      <div class={props.wide ? "wide" : "panels"} dangerouslySetInnerHTML={{ __html: markup }} />
       <figcaption>{props.caption}</figcaption>
     </figure>
   );

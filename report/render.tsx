@@ -1,9 +1,11 @@
 // A study as one HTML page that needs no network and no script.
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { renderToString } from "preact-render-to-string";
 import type { Study } from "../analysis/fit.ts";
 import { counted } from "./format.ts";
+import { type Collector, Exported, Exports } from "./manuscript/collector.tsx";
 import { Comparison } from "./sections/comparison.tsx";
+import { Methods } from "./sections/methods.tsx";
 import { FailedModel, FittedModel, modelAnchor } from "./sections/model.tsx";
 import { Provenance } from "./sections/provenance.tsx";
 import { Verdicts } from "./sections/verdict.tsx";
@@ -12,15 +14,34 @@ import { STYLE } from "./style.ts";
 /** Even if a user's text ever got through as markup, it could run nothing and fetch nothing. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
 
-/** The same study always gives the same bytes. */
-export function renderReport(study: Study): string {
-  return `<!doctype html>\n${renderToString(<Page study={study} />)}\n`;
+/** The same study always gives the same bytes. The `collector` gets its tables and figures. */
+export function renderReport(study: Study, collector?: Collector): string {
+  const page = (
+    <Exports.Provider value={collector && { collector, section: "study" }}>
+      <Page study={study} />
+    </Exports.Provider>
+  );
+  return `<!doctype html>\n${renderToString(page)}\n`;
 }
+
+/** A section about the whole study, whose content carries the anchor as its id. Without content it is left out. */
+type Part = readonly [anchor: string, heading: string, content: ComponentChildren];
+
+const linksTo = (parts: readonly Part[]): ComponentChildren =>
+  parts.map(([anchor, heading, content]) => content && <a href={`#${anchor}`}>{heading}</a>);
+
+const contentOf = (parts: readonly Part[]): ComponentChildren =>
+  parts.map(([anchor, , content]) => content && <Exported as={anchor}>{content}</Exported>);
 
 function Page({ study }: { study: Study }): JSX.Element {
   const { fits, failures, data } = study;
   const models = [...fits, ...failures].map(({ model }) => model);
   const title = study.spec.title ?? `Analysis of ${data.file}`;
+  const before: Part[] = [["comparison", "Models side by side", fits.length > 1 && <Comparison fits={fits} />]];
+  const after: Part[] = [
+    ["methods", "Methods", fits.length > 0 && <Methods study={study} />],
+    ["provenance", "How to reproduce this", <Provenance study={study} />],
+  ];
   return (
     <html lang="en">
       <head>
@@ -36,27 +57,27 @@ function Page({ study }: { study: Study }): JSX.Element {
         <header>
           <h1>{title}</h1>
           <p class="aside">
-            {counted(models.length, "Bayesian model")} of {data.file}, by tildefit {study.version}
+            {counted(models.length, "model")} of {data.file}, by tildefit {study.version}
           </p>
           <nav>
             <a href="#verdict">Convergence</a>
-            {fits.length > 1 && <a href="#comparison">Models side by side</a>}
+            {linksTo(before)}
             {models.map((model) => (
               <a href={`#${modelAnchor(model)}`}>Model {model.name}</a>
             ))}
-            <a href="#provenance">How to reproduce this</a>
+            {linksTo(after)}
           </nav>
         </header>
         <main>
           <Verdicts study={study} />
-          {fits.length > 1 && <Comparison fits={fits} />}
+          {contentOf(before)}
           {fits.map((fit) => (
             <FittedModel fit={fit} data={data} />
           ))}
           {failures.map((failure) => (
             <FailedModel failure={failure} data={data} />
           ))}
-          <Provenance study={study} />
+          {contentOf(after)}
         </main>
       </body>
     </html>

@@ -1,7 +1,8 @@
 // A table as CSV, in which a spreadsheet reads every text as text.
 import Papa from "papaparse";
+import type { Cell } from "../report/manuscript/collector.tsx";
 
-export type Cell = string | number | undefined;
+export type { Cell };
 
 /** The first row holds the headings. A number that does not exist is an empty cell. */
 export function toCsv(rows: readonly (readonly Cell[])[]): string {

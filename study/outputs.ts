@@ -1,17 +1,19 @@
-// Writes a study's draws, report and results.json as one set, and keeps earlier results that it does not supersede.
+// Writes a study's fits, draws, report and results.json as one set, and keeps earlier results that it does not supersede.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { drawsHeader, formatDraws } from "../analysis/draws-csv.ts";
 import type { Draws, Study } from "../analysis/fit.ts";
 import { listed } from "../report/format.ts";
-import { claimFiles, drawsFile, REPORT_FILE, RESULTS_FILE, refuseToWrite } from "./output-folder.ts";
+import { CACHE_FILE, claimFiles, drawsFile, fitFile, REPORT_FILE, RESULTS_FILE, refuseToWrite } from "./output-folder.ts";
 import { type Results, resultsOf } from "./results.ts";
+import { fitSlices } from "./saved-fit.ts";
 import { Staging, withoutInterruption } from "./staging.ts";
+import { storedSlices } from "./stored-file.ts";
 
 const VALUES_PER_SLICE = 100_000;
 
 export interface WriteOptions {
-  /** `false` leaves out report.html. */
+  /** `false` leaves out report.html and the files for a manuscript. */
   readonly report?: boolean;
 }
 
@@ -23,25 +25,31 @@ export interface Outputs {
 }
 
 /** Loaded on demand, because its plotting code takes time to start. */
-export const loadRenderer = async (): Promise<(study: Study) => string> =>
-  (await import("../report/render.tsx")).renderReport;
+export const loadRenderer = async (): Promise<(study: Study) => Map<string, string>> =>
+  (await import("./manuscript.ts")).reportFiles;
 
 export const plannedFiles = (models: readonly string[], withReport: boolean): string[] => [
-  ...models.map(drawsFile),
+  ...models.flatMap((model) => [drawsFile(model), fitFile(model)]),
   ...(withReport ? [REPORT_FILE] : []),
 ];
 
 /** Writes all of a study's files to `folder`, or none. */
 export async function writeStudy(study: Study, folder: string, { report = true }: WriteOptions = {}): Promise<Outputs> {
-  const page = report ? (await loadRenderer())(study) : undefined;
-  return writeFiles(study, page, folder).catch((error) => refuseToWrite(folder, error));
+  const texts = report ? (await loadRenderer())(study) : new Map<string, string>();
+  return writeFiles(study, texts, folder).catch((error) => refuseToWrite(folder, error));
 }
 
-async function writeFiles(study: Study, page: string | undefined, folder: string): Promise<Outputs> {
+async function writeFiles(study: Study, texts: Map<string, string>, folder: string): Promise<Outputs> {
   const staging = new Staging(folder);
   try {
-    for (const { model, draws } of study.fits) staging.write(drawsFile(model.name), drawsSlices(draws));
-    if (page !== undefined) staging.write(REPORT_FILE, [page]);
+    const { fits, analyses } = study.recollection;
+    for (const kept of fits) {
+      const { fit } = kept;
+      if (fit.kind === "bayes") staging.write(drawsFile(fit.model.name), drawsSlices(fit.draws));
+      staging.write(fitFile(fit.model.name), fitSlices(kept, study.spec, study.seed));
+    }
+    if (analyses.size > 0) staging.write(CACHE_FILE, storedSlices("cache", analyses));
+    for (const [file, text] of texts) staging.write(file, [text]);
     const results = resultsOf(study, { ...staging.sizes });
     staging.write(RESULTS_FILE, [`${JSON.stringify(results, null, 2)}\n`]);
     const notes = await withoutInterruption(() => replaceEarlier(staging, folder, results));

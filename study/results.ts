@@ -1,6 +1,6 @@
 // A study as the plain data of results.json. It holds no clock time, so that a rerun gives the same bytes.
 import { basename } from "node:path";
-import type { BackendName, DataRecord, Fit, Study, Summary, Verdict } from "../analysis/fit.ts";
+import type { BackendName, DataRecord, Fit, Study, Summary, Unfinished, Verdict } from "../analysis/fit.ts";
 import { describeModel, type Equation, equationText } from "../compiler/model/describe.ts";
 import type { DroppedRow, Model, Rows } from "../compiler/model/model.ts";
 
@@ -50,11 +50,14 @@ export interface Results {
   /** The size in bytes of each other file of this run, by its path in the folder. */
   readonly files: Readonly<Record<string, number>>;
   readonly models: Readonly<Record<string, FitRecord>>;
-  /** The models that gave no draws. */
+  /** The models that gave no estimates. */
   readonly failed_models: Readonly<Record<string, ModelRecord & { readonly finding: string; readonly advice: string }>>;
+  /** The analyses that stopped with an error. */
+  readonly unfinished: readonly Omit<Unfinished, "cause">[];
 }
 
-export function resultsOf({ spec, version, seed, data, fits, failures }: Study, files: Results["files"]): Results {
+export function resultsOf(study: Study, files: Results["files"]): Results {
+  const { spec, version, seed, data, fits, failures } = study;
   return {
     format: RESULTS_FORMAT,
     program: PROGRAM,
@@ -67,6 +70,7 @@ export function resultsOf({ spec, version, seed, data, fits, failures }: Study, 
     failed_models: Object.fromEntries(
       failures.map(({ model, finding, advice }) => [model.name, { ...modelRecord(model), finding, advice }]),
     ),
+    unfinished: study.unfinished.map(({ part, finding, advice }) => ({ part, finding, advice })),
   };
 }
 

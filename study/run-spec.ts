@@ -11,6 +11,8 @@ import { loadRenderer, type Outputs, plannedFiles, writeStudy } from "./outputs.
 export interface RunOptions extends FitOptions {
   /** The output folder. For `FOLDER/NAME.yaml` the default is `FOLDER/out/NAME`. */
   readonly out?: string;
+  /** Fits every model again, even if the output folder holds its fit. */
+  readonly fresh?: boolean;
 }
 
 /** Fits a spec's models and writes their files. A fit that fails is reported in the study, and throws nothing. */
@@ -24,7 +26,7 @@ export async function runSpec(input: SpecInput, options: RunOptions = {}): Promi
   }
   // The wait lets the chains start first, so that the report's code loads while they run.
   const [study] = await Promise.all([
-    fitSpec(input, { ...options, onChecked }),
+    fitSpec(input, { ...options, onChecked, reuse: options.fresh ? undefined : (options.reuse ?? out) }),
     report && setImmediate().then(loadRenderer),
   ]);
   return { study, outputs: await writeStudy(study, out, { report }) };

@@ -2,6 +2,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { DataRecord, FailedFit, Fit } from "../../analysis/fit.ts";
 import type { Model } from "../../compiler/model/model.ts";
+import { Exported } from "../manuscript/collector.tsx";
 import { hasGroups } from "../parameters.ts";
 import { Coefficients } from "./coefficients.tsx";
 import { Densities, Traces } from "./draws.tsx";
@@ -11,7 +12,7 @@ import { LeaveOneOut } from "./loo.tsx";
 import { PredictiveCheck } from "./predictive.tsx";
 import { RowsUsed } from "./rows.tsx";
 
-type Section = readonly [heading: string, content: ComponentChildren];
+export type Section = readonly [heading: string, content: ComponentChildren];
 
 export const modelAnchor = (model: Model): string =>
   `model-${model.name.replace(/[^A-Za-z0-9_]/g, (character) => `-${character.charCodeAt(0)}-`)}`;
@@ -67,7 +68,7 @@ function ModelPart({ model, alarm, sections }: { model: Model; alarm?: string; s
       {shown.map(([heading, content], position) => (
         <section id={`${anchor}.${position}`}>
           <h3>{heading}</h3>
-          {content}
+          <Exported as={`${model.name} ${heading}`}>{content}</Exported>
         </section>
       ))}
     </section>

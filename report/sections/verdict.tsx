@@ -18,14 +18,19 @@ export function Verdicts({ study }: { study: Study }): JSX.Element {
       <h2>Convergence</h2>
       <Overall study={study} />
       <NotesAhead fits={study.fits} />
+      {study.unfinished.map(({ part, finding, advice }) => (
+        <p class="banner failure">
+          <strong>{part} did not finish.</strong> <Message text={`${finding} ${advice}`} />
+        </p>
+      ))}
       <p class="aside">
         The estimates come from random draws, made in independent chains. These checks ask whether the draws can be
         trusted. They do not ask whether a model suits the data: for that, see its predictive check.
       </p>
       {study.failures.map(({ model, finding, advice }) => (
         <>
-          <h4>Model {model.name}: no draws</h4>
-          <Checks checks={[{ name: "Sampling", severity: "failure", finding, advice }]} />
+          <h4>Model {model.name}: no estimates</h4>
+          <Checks checks={[{ name: "Fitting", severity: "failure", finding, advice }]} />
         </>
       ))}
       {WORST_FIRST.flatMap((severity) => having(study.fits, severity)).map((fit) => (
