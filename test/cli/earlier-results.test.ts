@@ -14,7 +14,7 @@ test("a rerun replaces the earlier set, and leaves the user's other files", () =
   const { here } = afterOneRun();
   here.write("out/spec/draws/mine.csv", "mine");
   expect(here.run("run", "spec.yaml", "--seed", "2", "--no-report").stdout).toContain("report.html was removed");
-  expect(here.list("out/spec")).toEqual(["draws/main.csv", "draws/mine.csv", "results.json"]);
+  expect(here.list("out/spec")).toEqual(["draws/main.csv", "draws/mine.csv", "fits/main.fit", "results.json"]);
   expect(here.results().seed).toBe(2);
 });
 
