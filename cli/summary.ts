@@ -47,10 +47,13 @@ export function summariseRun(study: Study, { files, notes }: Outputs): string[] 
 
 /** The many files for a manuscript take one line. */
 function listFiles(files: readonly string[]): string[] {
-  const isExport = (file: string): boolean => basename(dirname(file)) === MANUSCRIPT_FOLDER && !/(report.html|results.json)$/.test(file);
+  const isExport = (file: string): boolean =>
+    basename(dirname(file)) === MANUSCRIPT_FOLDER && !/(report.html|results.json)$/.test(file);
   const exported = files.filter(isExport);
   return [
-    ...(exported.length > 0 ? [`Wrote ${counted(exported.length, "file")} for a manuscript to ${dirname(exported[0])}`] : []),
+    ...(exported.length > 0
+      ? [`Wrote ${counted(exported.length, "file")} for a manuscript to ${dirname(exported[0])}`]
+      : []),
     ...files.filter((file) => !isExport(file)).map((file) => `Wrote ${file}`),
   ];
 }

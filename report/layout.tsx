@@ -1,5 +1,5 @@
 // The pieces that sections are laid out with: figures, tables, lists of facts, messages and badges.
-import type { ComponentChildren, JSX } from "preact";
+import { type ComponentChildren, Fragment, h, type JSX } from "preact";
 import { useContext } from "preact/hooks";
 import { renderToString } from "preact-render-to-string";
 import type { Severity } from "../analysis/fit.ts";
@@ -14,7 +14,10 @@ export type { Column, RowGroup } from "./table-props.ts";
 /** A table too wide for a phone scrolls by itself, so that the page does not. */
 export function Table<Row>({ caption, columns, groups }: TableProps<Row>): JSX.Element {
   const scope = useContext(Exports);
-  scope?.collector.tables.set(freeName(scope.section, scope.collector.tables), exportTable({ caption, columns, groups }));
+  scope?.collector.tables.set(
+    freeName(scope.section, scope.collector.tables),
+    exportTable({ caption, columns, groups }),
+  );
   const [first, ...others] = columns;
   const classOf = ({ isText }: Column<Row>): string | undefined => (isText ? "text" : undefined);
   return (
@@ -64,7 +67,7 @@ export function Figure(props: {
 }): JSX.Element {
   const scope = useContext(Exports);
   // Rendered once, for the page and for the file.
-  const markup = renderToString(<>{props.children}</>);
+  const markup = renderToString(h(Fragment, null, props.children));
   const svg = scope && composeFigure(markup, props.wide ? 2 : 3);
   if (scope && svg) {
     const { figures } = scope.collector;

@@ -23,5 +23,8 @@ export function reportFiles(study: Study): Map<string, string> {
     files.push([`table-${name}.csv`, toCsv(table.cells)], [`table-${name}.tex`, latexTable(name, table)]);
   }
   for (const [name, { svg }] of collector.figures) files.push([`figure-${name}.svg`, svg]);
-  return new Map([...files.map(([file, text]) => [`${MANUSCRIPT_FOLDER}/${file}`, text] as const), [REPORT_FILE, page]]);
+  return new Map([
+    ...files.map(([file, text]) => [`${MANUSCRIPT_FOLDER}/${file}`, text] as const),
+    [REPORT_FILE, page],
+  ]);
 }

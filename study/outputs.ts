@@ -4,7 +4,15 @@ import { join } from "node:path";
 import { drawsHeader, formatDraws } from "../analysis/draws-csv.ts";
 import type { Draws, Study } from "../analysis/fit.ts";
 import { listed } from "../report/format.ts";
-import { CACHE_FILE, claimFiles, drawsFile, fitFile, REPORT_FILE, RESULTS_FILE, refuseToWrite } from "./output-folder.ts";
+import {
+  CACHE_FILE,
+  claimFiles,
+  drawsFile,
+  fitFile,
+  REPORT_FILE,
+  RESULTS_FILE,
+  refuseToWrite,
+} from "./output-folder.ts";
 import { type Results, resultsOf } from "./results.ts";
 import { fitSlices } from "./saved-fit.ts";
 import { Staging, withoutInterruption } from "./staging.ts";

@@ -29,7 +29,11 @@ export function readStored(path: string, holds: Holding): unknown {
     refuse({ file: path }, `This is not a ${holds}.`, "A run saves each model as fits/MODEL.fit in its output folder.");
   }
   if (header.format !== FORMAT) {
-    refuse({ file: path }, `This ${holds} is from tildefit ${header.version}.`, "Open it with that version or a later one.");
+    refuse(
+      { file: path },
+      `This ${holds} is from tildefit ${header.version}.`,
+      "Open it with that version or a later one.",
+    );
   }
   const body = whole.subarray(start);
   if (hex(crc32(body)) !== header.crc32) {

@@ -34,7 +34,9 @@ export function freeName(section: string, taken: ReadonlyMap<string, unknown>): 
   return name;
 }
 
-export const Exports = createContext<{ readonly collector: Collector; readonly section: string } | undefined>(undefined);
+export const Exports = createContext<{ readonly collector: Collector; readonly section: string } | undefined>(
+  undefined,
+);
 
 /** Names the files of the tables and figures inside it. */
 export function Exported({ as, children }: { as: string; children: ComponentChildren }): JSX.Element {

@@ -1,7 +1,8 @@
 // Text and tables as LaTeX that pdflatex accepts with the packages booktabs, graphicx and longtable.
 import type { ExportedTable } from "./collector.tsx";
 
-const GREEK = "αalpha βbeta γgamma δdelta εepsilon ηeta θtheta λlambda μmu νnu ρrho σsigma τtau φphi χchi ΔDelta ΣSigma";
+const GREEK =
+  "αalpha βbeta γgamma δdelta εepsilon ηeta θtheta λlambda μmu νnu ρrho σsigma τtau φphi χchi ΔDelta ΣSigma";
 const SYMBOLS = "×times ±pm ≤le ≥ge ≈approx ≠ne ∞infty →to ·cdot ′prime ℓell ∈in ∼sim ∘circ";
 
 const COMMANDS = new Map<string, string>([
@@ -34,7 +35,9 @@ export function latexTable(name: string, { caption, headings, isText, groups }: 
   const aligns = isText.map((flag) => (flag ? "l" : "r"));
   const cell = (text: string, column: number): string => {
     const lines = text.split("\n").map(latexText);
-    return lines.length === 1 ? lines[0] : `\\begin{tabular}[t]{@{}${aligns[column]}@{}}${lines.join("\\\\")}\\end{tabular}`;
+    return lines.length === 1
+      ? lines[0]
+      : `\\begin{tabular}[t]{@{}${aligns[column]}@{}}${lines.join("\\\\")}\\end{tabular}`;
   };
   const line = (cells: readonly string[]): string => `${cells.map(cell).join(" & ")} \\\\`;
   const head = ["\\toprule", line(headings), "\\midrule"];

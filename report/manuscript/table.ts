@@ -26,7 +26,11 @@ export function exportTable<Row>({ caption, columns, groups }: TableProps<Row>):
 }
 
 /** Each starts with its heading. A row without numbers behind it keeps its text, in the first of them. */
-function csvColumns<Row>({ heading, cell, values, isText }: Column<Row>, rows: readonly Row[], isFirst: boolean): Cell[][] {
+function csvColumns<Row>(
+  { heading, cell, values, isText }: Column<Row>,
+  rows: readonly Row[],
+  isFirst: boolean,
+): Cell[][] {
   const shown = (row: Row): Cell => (isFirst || isText ? plainText(cell(row)) : asNumber(plainText(cell(row))));
   const numbers = rows.map((row) => values?.(row));
   const names = [...new Set(numbers.flatMap((ofRow) => Object.keys(ofRow ?? {})))];

@@ -30,9 +30,18 @@ const ESTIMATES: readonly Column<Row>[] = [
   { heading: "Parameter", cell: ({ name }) => <Name text={name} /> },
   { heading: "Estimate", cell: (row) => row.estimate, values: ({ summary: { estimate } }) => ({ estimate }) },
   { heading: "SD", cell: (row) => row.se, values: ({ summary }) => ({ sd: summary.se }) },
-  { heading: "95% interval", cell: (row) => row.interval, values: ({ summary: { lower, upper } }) => ({ lower, upper }) },
+  {
+    heading: "95% interval",
+    cell: (row) => row.interval,
+    values: ({ summary: { lower, upper } }) => ({ lower, upper }),
+  },
 ];
-const RATIO: Column<Row> = { heading: "Ratio (95% interval)", cell: (row) => row.ratio, values: ({ ratio, summary: { median, lower, upper } }) => ratio ? { ratio: Math.exp(median), ratio_lower: Math.exp(lower), ratio_upper: Math.exp(upper) } : undefined };
+const RATIO: Column<Row> = {
+  heading: "Ratio (95% interval)",
+  cell: (row) => row.ratio,
+  values: ({ ratio, summary: { median, lower, upper } }) =>
+    ratio ? { ratio: Math.exp(median), ratio_lower: Math.exp(lower), ratio_upper: Math.exp(upper) } : undefined,
+};
 const DIAGNOSTICS: readonly Column<Row>[] = [
   // The hyphen is one that cannot break.
   { heading: "R\u2011hat", cell: (row) => flagged(row.rhat, row.summary.rhat > RHAT_WARNING) },

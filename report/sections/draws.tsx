@@ -17,7 +17,11 @@ const NOTHING_VARIES = "No parameter in the coefficient table varies over a fini
 const hasSpread = ({ lower, upper }: Summary): boolean => upper > lower && Number.isFinite(upper - lower);
 
 /** Up to `most` parameters that vary. Groups take turns, so that a long factor cannot crowd out the SDs. */
-function selection(fit: BayesFit, most: number, except: readonly string[] = []): { shown: ShownParameter[]; total: number } {
+function selection(
+  fit: BayesFit,
+  most: number,
+  except: readonly string[] = [],
+): { shown: ShownParameter[]; total: number } {
   const ranked = parameterGroups(fit.model).flatMap(({ rows }) =>
     rows
       .filter(({ name }) => hasSpread(summaryOf(fit, name)) && !except.includes(name))

@@ -10,8 +10,12 @@ test("every table and figure of the page has its files, with labels as text", ()
   expect(here.run("run", "spec.yaml").status).toBe(0);
   const page = here.read("out/spec/report.html");
   const files = here.contents("out/spec/manuscript");
-  const ending = (extension) => Object.entries(files).filter(([name]) => /^(table|figure)-/.test(name) && name.endsWith(extension));
-  const textOf = (extension) => ending(extension).map(([, text]) => text).join("\n");
+  const ending = (extension) =>
+    Object.entries(files).filter(([name]) => /^(table|figure)-/.test(name) && name.endsWith(extension));
+  const textOf = (extension) =>
+    ending(extension)
+      .map(([, text]) => text)
+      .join("\n");
   expect(ending(".csv")).toHaveLength(page.match(/<table>/g).length);
   expect(ending(".tex")).toHaveLength(page.match(/<table>/g).length);
   expect(textOf(".svg").match(/<svg [^>]*role="img"/g)).toHaveLength(page.match(/<svg /g).length);

@@ -41,7 +41,10 @@ test.each([
 test("a family's file is part of the key, and travels with the saved fit", () => {
   const family = (rate) =>
     `support: count\nparameters: {mu: {link: log}}\nlog_density: y * log(${rate}) - ${rate} - lgamma(y + 1)\n`;
-  const here = project({ "spec.yaml": `families:\n  own: own.yaml\n${specOf("count ~ own(heat)")}`, "own.yaml": family("mu") });
+  const here = project({
+    "spec.yaml": `families:\n  own: own.yaml\n${specOf("count ~ own(heat)")}`,
+    "own.yaml": family("mu"),
+  });
   fitted(here);
   here.write("own.yaml", family("2 * mu"));
   expect(fitted(here)).toEqual(["main"]);

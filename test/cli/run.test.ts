@@ -18,7 +18,12 @@ test("a run prints the model and a summary, and writes results that agree with i
   expect(stdout).not.toContain("r_region[r0");
   expect(stdout).toContain("Verdict: passed");
   expect(stdout).toContain(`Wrote ${join("out", "spec", "report.html")}`);
-  expect(here.list("out/spec")).toEqual(["draws/main.csv", "report.html", "results.json"]);
+  expect(here.list("out/spec").filter((file) => !file.startsWith("manuscript/"))).toEqual([
+    "draws/main.csv",
+    "fits/main.fit",
+    "report.html",
+    "results.json",
+  ]);
 
   const results = here.results();
   const { stats, parameters, sampler, rows } = results.models.main;
@@ -43,7 +48,7 @@ test("one seed gives the same bytes, and --seed replaces the spec's", () => {
   here.run("run", "spec.yaml", "--out", "a");
   here.run("run", here.path("spec.yaml"), "--out", "b", "--seed", "7");
   here.run("run", "spec.yaml", "--out", "c", "--seed", "0");
-  expect(here.list("a")).toHaveLength(3);
+  expect(here.list("a")).toContain("report.html");
   expect(here.contents("b")).toEqual(here.contents("a"));
   expect(here.results("c").seed).toBe(0);
   expect(here.read("c/draws/main.csv")).not.toBe(here.read("a/draws/main.csv"));
@@ -52,7 +57,7 @@ test("one seed gives the same bytes, and --seed replaces the spec's", () => {
 test("--no-report skips the page and LOO, and a constant's diagnostics are null", () => {
   const here = project({ "spec.yaml": specOf(undefined, "    priors:\n      b_heat: constant(0.5)\n") });
   expect(here.run("run", "spec.yaml", "--no-report").status).toBe(0);
-  expect(here.list("out/spec")).toEqual(["draws/main.csv", "results.json"]);
+  expect(here.list("out/spec")).toEqual(["draws/main.csv", "fits/main.fit", "results.json"]);
   const { stats, parameters } = here.results().models.main;
   expect(stats).not.toHaveProperty("elpd_loo");
   expect(parameters.b_heat).toMatchObject({ estimate: 0.5, rhat: null });
@@ -94,7 +99,12 @@ test("a model that gives no draws exits with 3, and costs the others nothing", (
   const here = project({ "spec.yaml": spec });
   expect(here.run("run", "spec.yaml").status).toBe(3);
   expect(here.results().failed_models.main.finding).toContain("not finite");
-  expect(here.list("out/spec")).toEqual(["draws/flat.csv", "report.html", "results.json"]);
+  expect(here.list("out/spec").filter((file) => !file.startsWith("manuscript/"))).toEqual([
+    "draws/flat.csv",
+    "fits/flat.fit",
+    "report.html",
+    "results.json",
+  ]);
 });
 
 test("a closed pipe does not stop a run", async () => {

@@ -37,6 +37,7 @@ describe("the sleep study", () => {
     expect([...html.matchAll(/<h2>(.*?)<\/h2>/g)].map(([, heading]) => heading)).toEqual([
       "Convergence",
       "Model sleep",
+      "Methods",
       "How to reproduce this",
     ]);
     const last = textOf(html.slice(html.lastIndexOf("<h2>")));
