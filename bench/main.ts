@@ -15,6 +15,7 @@ const command = new Command("npm run bench --")
   .argument("[names...]", suites.map(({ name, cases }) => `${name} (or its cases ${cases.join(", ")})`).join("; "))
   .option("--seeds <count>", "how many seeds to take the median over", Number, 3)
   .option("--no-peers", "time tildefit alone")
+  .option("--once <names...>", "peers, or cases whose peers, run on the first seed only", [])
   .option("--peers-in <folder>", "where the peers are, or will be installed", join(WORK, "peers"))
   .parse();
 const options = command.opts<Omit<SuiteOptions, "cases">>();

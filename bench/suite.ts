@@ -6,6 +6,8 @@ export interface SuiteOptions {
   readonly cases: readonly string[];
   readonly seeds: number;
   readonly peers: boolean;
+  /** Peers, or cases with slow peers, that run on the first seed only. */
+  readonly once: readonly string[];
   /** Where the peers are, or will be installed. */
   readonly peersIn: string;
 }

@@ -32,6 +32,7 @@ function benchmark({ name, files, peers, withReport }: Case, options: SuiteOptio
     own.push(logged(`${name} ${seed} tildefit`, timeTildefit(spec, seed, false)));
     if (withReport) reported.push(logged(`${name} ${seed} with report`, timeTildefit(spec, seed, true)));
     for (const peer of options.peers ? peers : []) {
+      if (seed > 1 && (options.once.includes(peer) || options.once.includes(name))) continue;
       theirs[peer].push(logged(`${name} ${seed} ${peer}`, timePeer(peer, options.peersIn, name, table, seed)));
     }
   }
