@@ -33,7 +33,7 @@ export async function runSpec(input: SpecInput, options: RunOptions = {}): Promi
 }
 
 /** Only `.yaml` is cut from the name, so that `a.yaml` and `a.yml` differ. One model alone gets a folder of its own. */
-function defaultFolder(input: SpecInput, model: string | undefined): string {
+export function defaultFolder(input: SpecInput, model: string | undefined): string {
   if (typeof input !== "string") {
     refuse(undefined, "A spec that is an object has no default output folder.", "Give one with the option out.");
   }
