@@ -31,7 +31,10 @@ export function checkShape(root: Field, kind: keyof typeof VALIDATORS): void {
   const field = error.instancePath
     .split("/")
     .slice(1)
-    .reduce((parent, key) => parent.required(key.replaceAll("~1", "/").replaceAll("~0", "~")), root);
+    .reduce(
+      (parent, key) => parent.items[Number(key)] ?? parent.required(key.replaceAll("~1", "/").replaceAll("~0", "~")),
+      root,
+    );
   const shape = error.parentSchema as Shape;
   const subject = field === root ? `The ${kind}` : `"${field.key.value}"`;
 
@@ -62,6 +65,7 @@ const example = (key: string, shape: Shape = {}): string => `${key}: ${inline(sh
 
 function describe({ type = [], minimum = 0, maximum = 0 }: Shape): string {
   if (type === "integer") return `a whole number from ${withCommas(minimum)} to ${withCommas(maximum)}`;
+  if (type === "number") return `a number from ${withCommas(minimum)} to ${withCommas(maximum)}`;
   return type.includes("object") ? 'a set of "key: value" entries' : "a single piece of text";
 }
 

@@ -5,6 +5,7 @@ import { checkModelNames } from "./model-names.ts";
 import { parseFormula } from "./parse.ts";
 import { readFamilyFile, toDefinitions, toExpression, toFamily } from "./read-family.ts";
 import { toPath } from "./read-path.ts";
+import { refuseSamplerUnderMl, toErrors } from "./sections/errors.ts";
 import type { Located, Method, ModelSpec, SamplerSettings, Spec } from "./spec.ts";
 import { type Field, readYaml } from "./yaml-file.ts";
 
@@ -33,17 +34,19 @@ export function readSpec(source: Source, readFile: (pathAsTyped: Located<string>
         : toFamily(family.key, family),
     ),
     familyFiles,
-    models: models.map(toModel),
+    models: models.map((model) => toModel(model, spec)),
   };
 }
 
-function toModel(model: Field): ModelSpec {
+function toModel(model: Field, spec: Field): ModelSpec {
+  refuseSamplerUnderMl(model);
   return {
     name: model.key,
     formula: parseFormula(model.required("formula").excerpt),
     family: toExpression(model.get("family")),
     method: (model.get("method")?.value ?? "hmc") as Method,
     weights: toExpression(model.get("weights")),
+    errors: toErrors(model, spec.get("panel")),
     priors: toDefinitions(model.get("priors")),
     sampler: (model.get("sampler")?.value ?? {}) as SamplerSettings,
   };

@@ -1,6 +1,7 @@
 // The shape of a spec, from which the build writes the JSON schema and its validator. Never loaded at run time.
 import { Type } from "@sinclair/typebox";
 import { LIMITS } from "./limits.ts";
+import { errorsSchema } from "./schemas/errors.ts";
 import { familySchema } from "./schemas/family.ts";
 import { choice, keys, named, optionalSection, text } from "./schemas/parts.ts";
 
@@ -22,6 +23,7 @@ const model = keys(
     family: Type.Optional(text("The family of a formula that has no family call, as in brms or lme4.", "poisson")),
     method: Type.Optional(choice("How the model is fitted.", ["hmc", "ml"])),
     weights: Type.Optional(text("The weight of each row in the log likelihood.", "population")),
+    errors: Type.Optional(errorsSchema),
     priors: optionalSection(
       named(text("A distribution, constant(v) or flat.", "normal(0, 1)"), {
         description: "Priors by class or by parameter name.",

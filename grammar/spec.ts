@@ -1,6 +1,7 @@
 // A spec once it has been read, checked against the schema and parsed.
 import type { Source, Span } from "../core/problem.ts";
 import type { Expression, Formula } from "./ast.ts";
+import type { ErrorsSpec } from "./sections/errors.ts";
 
 export interface Located<T> {
   readonly value: T;
@@ -30,6 +31,7 @@ export interface ModelSpec {
   readonly family?: Expression;
   readonly method: Method;
   readonly weights?: Expression;
+  readonly errors?: ErrorsSpec;
   readonly priors: readonly Definition[];
   readonly sampler: SamplerSettings;
 }

@@ -5,6 +5,7 @@ import {
   isCollection,
   isMap,
   isScalar,
+  isSeq,
   type Node,
   type Pair,
   parseDocument,
@@ -43,6 +44,11 @@ export class Field {
     const { source } = this.key.span;
     this.children ??= this.node.items.map((pair) => new Field(this.document, keyOf(source, pair), pair.value));
     return this.children;
+  }
+
+  /** Only a list has any. They stand under its key. */
+  get items(): Field[] {
+    return isSeq<Node | null>(this.node) ? this.node.items.map((item) => new Field(this.document, this.key, item)) : [];
   }
 
   get(key: string): Field | undefined {

@@ -7,6 +7,7 @@ import { refuse, suggest } from "../core/problem.ts";
 import { prepareTable } from "../data/prepare.ts";
 import { readTable } from "../data/read-table.ts";
 import { readSpec } from "../grammar/read-spec.ts";
+import type { ErrorsDefinition } from "../grammar/sections/errors.ts";
 import type { FamilyDefinition, Located, Method, ModelSpec, SamplerSettings, Spec } from "../grammar/spec.ts";
 import { readBytes, readSource } from "./files.ts";
 import type { Session } from "./session.ts";
@@ -16,6 +17,7 @@ export interface ModelDefinition {
   readonly family?: string;
   readonly method?: Method;
   readonly weights?: string;
+  readonly errors?: ErrorsDefinition;
   readonly priors?: Readonly<Record<string, string>>;
   readonly sampler?: SamplerSettings;
 }
