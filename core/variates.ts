@@ -1,6 +1,6 @@
 // The random-number functions that a family's `draw` may call: exact, and of bounded cost at any argument.
 import type { Random } from "./random.ts";
-import { HALF_LOG_TWO_PI } from "./special.ts";
+import { log1pExcess, logPoissonMass } from "./saddle-point.ts";
 
 export interface Variate {
   readonly arity: number;
@@ -10,30 +10,6 @@ export interface Variate {
 
 /** Below this mean, counts come from inversion; Hörmann's rejection constants hold from here upward. */
 const LEAST_MEAN_FOR_REJECTION = 10;
-
-/** log(1 + t) − t, without the cancellation at small t. */
-function log1pExcess(t: number): number {
-  if (Math.abs(t) > 1e-3) return Math.log1p(t) - t;
-  return t * t * (-1 / 2 + t * (1 / 3 + t * (-1 / 4 + t * (1 / 5 - t / 6))));
-}
-
-/** log k! − (k log k − k), for a whole k ≥ 1. */
-function logFactorialExcess(k: number): number {
-  if (k < 20) {
-    let product = 1;
-    for (let factor = 1; factor <= k; factor++) product *= factor / k;
-    return Math.log(product) + k;
-  }
-  const r = 1 / (k * k);
-  return HALF_LOG_TWO_PI + 0.5 * Math.log(k) + (1 / 12 - r * (1 / 360 - r * (1 / 1260 - r / 1680))) / k;
-}
-
-/** The saddle-point form (Loader 2000). The usual k log(rate) − rate − log k! has no digits left at a rate of 10¹⁵. */
-function logPoissonMass(k: number, rate: number): number {
-  if (k === 0) return -rate;
-  const t = (k - rate) / rate;
-  return -(k * log1pExcess(t) + (k - rate) * t) - logFactorialExcess(k);
-}
 
 /** Marsaglia and Tsang (2000), with unit rate. */
 function standardGamma(random: Random, shape: number): number {

@@ -1,9 +1,10 @@
 // A family's expression as a function over any algebra: nodes for the density, numbers for simulation.
 import type { Algebra } from "../../core/algebra.ts";
-import { CONSTANTS, FUNCTIONS, OPERATORS } from "../../core/functions.ts";
+import { OPERATORS } from "../../core/functions.ts";
 import type { Expression } from "../../grammar/ast.ts";
 import type { FamilySpec } from "../../grammar/spec.ts";
 import { namesIn } from "../../grammar/walk.ts";
+import { FAMILY_CONSTANTS, FAMILY_FUNCTIONS } from "../families/functions.ts";
 
 export interface Setting<T> {
   readonly algebra: Algebra<T>;
@@ -20,7 +21,7 @@ function compile<T>(expression: Expression, names: readonly string[], setting: S
     const [x, y, z] = operands.map((operand) => compile(operand, names, setting));
     return (slots) => apply(x(slots), y?.(slots), z?.(slots));
   };
-  const builtIn = (name: string, table: typeof FUNCTIONS): ((...args: T[]) => T) => {
+  const builtIn = (name: string, table: typeof FAMILY_FUNCTIONS): ((...args: T[]) => T) => {
     const found = table.get(name);
     if (!found) throw new Error(`A family's ${name} was not checked`);
     return (x, y, z) => found.apply(algebra, x, y, z);
@@ -30,7 +31,7 @@ function compile<T>(expression: Expression, names: readonly string[], setting: S
       return () => constant(expression.value);
     case "name": {
       const slot = names.indexOf(expression.name);
-      return slot >= 0 ? (slots) => slots[slot] : () => constant(CONSTANTS.get(expression.name) as number);
+      return slot >= 0 ? (slots) => slots[slot] : () => constant(FAMILY_CONSTANTS.get(expression.name) as number);
     }
     case "parentheses":
       return compile(expression.inner, names, setting);
@@ -41,7 +42,7 @@ function compile<T>(expression: Expression, names: readonly string[], setting: S
     case "call": {
       const name = expression.callee.text;
       return applied(
-        extra?.(name) ?? builtIn(name, FUNCTIONS),
+        extra?.(name) ?? builtIn(name, FAMILY_FUNCTIONS),
         expression.args.map((arg) => arg.value),
       );
     }

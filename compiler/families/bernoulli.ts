@@ -6,5 +6,6 @@ export const bernoulli: FamilyDefinition = {
   parameters: { mu: { link: "logit" } },
   log_density: "y * log(mu) + (1 - y) * log(1 - mu)",
   mean: "mu",
+  cdf: "if(y < 1, 1 - mu, 1)",
   draw: "binomial_rng(1, mu)",
 };

@@ -3,10 +3,13 @@ import type { FamilyDefinition } from "../../grammar/spec.ts";
 
 export const binomial: FamilyDefinition = {
   support: "count",
+  upper: "trials",
   parameters: { mu: { link: "logit" } },
   data: { trials: { support: "count" } },
   requires: "y <= trials",
   log_density: "lchoose(trials, y) + y * log(mu) + (trials - y) * log(1 - mu)",
   mean: "trials * mu",
+  cdf: "beta_p(trials - y, y + 1, (1 - mu) / mu)",
+  ccdf: "beta_q(trials - y, y + 1, (1 - mu) / mu)",
   draw: "binomial_rng(trials, mu)",
 };

@@ -24,7 +24,8 @@ export function familyNamed(typed: string, userFamilies: readonly FamilySpec[] =
   const name = BRMS_NAMES.get(typed) ?? typed;
   const definition = BUILT_IN_FAMILIES.get(name);
   if (definition === undefined) return userFamilies.find((family) => family.name.value === name);
-  if (!alreadyRead.has(name)) alreadyRead.set(name, validateFamily(readFamily(name, definition)));
+  if (!alreadyRead.has(name))
+    alreadyRead.set(name, { ...validateFamily(readFamily(name, definition)), isBuiltIn: true });
   return alreadyRead.get(name);
 }
 

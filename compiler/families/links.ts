@@ -18,3 +18,30 @@ export const LINKS = {
 } satisfies Record<string, Link>;
 
 export type LinkName = keyof typeof LINKS;
+
+export interface Range {
+  readonly lower: number;
+  readonly upper: number;
+}
+
+/** The link maps onto its own range, which is then moved onto the parameter's `bounds`. */
+export function inverseLink<T>(
+  a: Algebra<T>,
+  { link, bounds }: { readonly link: LinkName; readonly bounds?: Range },
+  predictor: T,
+): T {
+  const value = LINKS[link].inverse(a, predictor);
+  if (bounds === undefined) return value;
+  const { lower, upper } = bounds;
+  if (lower === -Infinity) return a.sub(upper, value);
+  return a.add(lower, upper === Infinity ? value : a.mul(upper - lower, value));
+}
+
+/** What a link is applied to when its parameter has bounds, as in "nu − 1". */
+export function rescaledText(parameter: string, bounds?: Range): string {
+  if (bounds === undefined) return parameter;
+  const { lower, upper } = bounds;
+  if (lower === -Infinity) return `${upper} − ${parameter}`;
+  const above = lower === 0 ? parameter : `${parameter} ${lower < 0 ? "+" : "−"} ${Math.abs(lower)}`;
+  return upper === Infinity ? above : `${lower === 0 ? above : `(${above})`}/${upper - lower}`;
+}

@@ -12,5 +12,7 @@ export const nb: FamilyDefinition = {
   log_density:
     "log_rising_factorial(shape, y) - y * log(shape) - lgamma(y + 1) + y * log(mu) - (y + shape) * log1p_exp(log(mu) - log(shape))",
   mean: "mu",
+  cdf: "beta_p(shape, y + 1, shape / mu)",
+  ccdf: "beta_q(shape, y + 1, shape / mu)",
   draw: "poisson_rng(gamma_rng(shape, shape / mu))",
 };

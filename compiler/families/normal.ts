@@ -10,5 +10,6 @@ export const normal: FamilyDefinition = {
   log_density: "-0.5 * ((y - mu) / sigma)^2 - log(sigma) - 0.5 * log(2 * pi)",
   mean: "mu",
   cdf: "Phi((y - mu) / sigma)",
+  ccdf: "Phi((mu - y) / sigma)",
   draw: "normal_rng(mu, sigma)",
 };

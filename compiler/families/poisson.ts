@@ -6,5 +6,7 @@ export const poisson: FamilyDefinition = {
   parameters: { mu: { link: "log" } },
   log_density: "y * log(mu) - mu - lgamma(y + 1)",
   mean: "mu",
+  cdf: "gamma_q(y + 1, mu)",
+  ccdf: "gamma_p(y + 1, mu)",
   draw: "poisson_rng(mu)",
 };

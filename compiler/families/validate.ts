@@ -1,12 +1,15 @@
 // Checks a family's definition, built in or a user's: its names, links, functions and what each expression may read.
-import { CONSTANTS, FUNCTIONS } from "../../core/functions.ts";
 import { refuse, suggest } from "../../core/problem.ts";
 import { VARIATES } from "../../core/variates.ts";
 import type { Call, Expression } from "../../grammar/ast.ts";
 import type { FamilySpec, Located } from "../../grammar/spec.ts";
 import { namesIn } from "../../grammar/walk.ts";
-import { LINKS, type LinkName } from "./links.ts";
+import { FAMILY_CONSTANTS, FAMILY_FUNCTIONS } from "./functions.ts";
+
 import { priorCall } from "./prior-call.ts";
+import { linkNamed } from "./range.ts";
+
+export { linkNamed };
 
 /** Each name in scope, with the response, parameters and data arguments on which it depends. */
 type Scope = Map<string, ReadonlySet<string>>;
@@ -14,24 +17,19 @@ type Scope = Map<string, ReadonlySet<string>>;
 /** Words that mean something else in a family call or among a model's priors. */
 const RESERVED_FOR_ARGUMENTS = ["link", "Intercept", "b", "sd", "cor"];
 
-export function linkNamed({ value, span }: Located<string>): LinkName {
-  if (Object.hasOwn(LINKS, value)) return value as LinkName;
-  return refuse(span, `There is no link "${value}".`, suggest(value, Object.keys(LINKS), "links"));
-}
-
 export function validateFamily(family: FamilySpec): FamilySpec {
   if (family.parameters.length === 0) {
     refuse(family.name.span, "A family needs a parameter.", "Add one under parameters, such as mu: {link: log}.");
   }
   const scope: Scope = new Map([["y", new Set(["y"])]]);
-  for (const name of CONSTANTS.keys()) scope.set(name, new Set());
+  for (const name of FAMILY_CONSTANTS.keys()) scope.set(name, new Set());
   for (const { name } of [...family.parameters, ...family.data]) {
     if (RESERVED_FOR_ARGUMENTS.includes(name.value)) {
       refuse(name.span, `The name ${name.value} is reserved in formulas and priors.`, "Choose another name.");
     }
     declare(scope, name, new Set([name.value]));
   }
-  const observed = new Set(["y", ...CONSTANTS.keys(), ...family.data.map(({ name }) => name.value)]);
+  const observed = new Set(["y", ...FAMILY_CONSTANTS.keys(), ...family.data.map(({ name }) => name.value)]);
   const checkReadsOnlyData = (expression: Expression, what: string): void => {
     for (const { name, span } of namesIn(expression)) {
       if (observed.has(name)) continue;
@@ -123,12 +121,12 @@ function checkCall({ callee, args, span }: Call, mayDraw: boolean): void {
     refuse(callee.span, `${name}() is random, so it may appear only in draw.`, "Move it there.");
   }
   const { arity } =
-    FUNCTIONS.get(name) ??
+    FAMILY_FUNCTIONS.get(name) ??
     VARIATES.get(name) ??
     refuse(
       callee.span,
       `A family has no function "${name}".`,
-      suggest(name, [...FUNCTIONS.keys(), ...(mayDraw ? VARIATES.keys() : [])], "functions"),
+      suggest(name, [...FAMILY_FUNCTIONS.keys(), ...(mayDraw ? VARIATES.keys() : [])], "functions"),
     );
   if (args.length !== arity) {
     const wanted = arity === 1 ? "1 argument" : `${arity} arguments`;

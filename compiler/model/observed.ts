@@ -5,6 +5,7 @@ import { evaluate } from "../../data/evaluate.ts";
 import type { Expression } from "../../grammar/ast.ts";
 import { printExpression } from "../../grammar/print.ts";
 import type { Support } from "../../grammar/spec.ts";
+import { SUPPORTS } from "../families/support.ts";
 import type { Plan } from "./family-call.ts";
 import { cellOf, type Frame, numbersOf } from "./frame.ts";
 import type { DesignColumn } from "./model.ts";
@@ -18,14 +19,6 @@ export interface Observed {
   /** The columns `y` and the data arguments, which the family's own expressions read. */
   readonly table: Table;
 }
-
-const SUPPORTS: Record<Support, { holds: (y: number) => boolean; words: string; isDiscrete: boolean }> = {
-  real: { holds: () => true, words: "a number", isDiscrete: false },
-  positive: { holds: (y) => y > 0, words: "a number above 0", isDiscrete: false },
-  unit: { holds: (y) => y > 0 && y < 1, words: "a number strictly between 0 and 1", isDiscrete: false },
-  count: { holds: (y) => y >= 0 && Number.isSafeInteger(y), words: "a count (0, 1, 2 and so on)", isDiscrete: true },
-  binary: { holds: (y) => y === 0 || y === 1, words: "0 or 1", isDiscrete: true },
-};
 
 export function readObserved(plan: Plan, frame: Frame, notes: string[]): Observed {
   const { family } = plan;
