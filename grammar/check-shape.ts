@@ -64,6 +64,7 @@ const inline = (value: unknown): string =>
 const example = (key: string, shape: Shape = {}): string => `${key}: ${inline(shape.examples?.[0] ?? shape.enum?.[0])}`;
 
 function describe({ type = [], minimum = 0, maximum = 0 }: Shape): string {
+  if (type === "boolean") return "true or false";
   if (type === "integer") return `a whole number from ${withCommas(minimum)} to ${withCommas(maximum)}`;
   if (type === "number") return `a number from ${withCommas(minimum)} to ${withCommas(maximum)}`;
   return type.includes("object") ? 'a set of "key: value" entries' : "a single piece of text";

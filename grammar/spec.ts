@@ -2,6 +2,9 @@
 import type { Source, Span } from "../core/problem.ts";
 import type { Expression, Formula } from "./ast.ts";
 import type { ErrorsSpec } from "./sections/errors.ts";
+import type { FamilySpec } from "./sections/family.ts";
+
+export type { FamilyDefinition, FamilyParameterSpec, FamilySpec, Support } from "./sections/family.ts";
 
 export interface Located<T> {
   readonly value: T;
@@ -34,47 +37,6 @@ export interface ModelSpec {
   readonly errors?: ErrorsSpec;
   readonly priors: readonly Definition[];
   readonly sampler: SamplerSettings;
-}
-
-export type Support = "real" | "positive" | "unit" | "count" | "binary";
-
-export interface FamilyParameterSpec {
-  readonly name: Located<string>;
-  /** The default link, which also gives the parameter's range. */
-  readonly link: Located<string>;
-  /** The default prior when the parameter has no predictor. It may use statistics of the response `y`. */
-  readonly prior?: Expression;
-}
-
-/** A family, built in or a user's, with its expressions parsed. */
-export interface FamilySpec {
-  readonly name: Located<string>;
-  readonly support: Support;
-  /** The first takes the formula's first argument. */
-  readonly parameters: readonly FamilyParameterSpec[];
-  /** Data arguments, such as `trials`. */
-  readonly data: readonly { readonly name: Located<string>; readonly support: Support }[];
-  /** A condition on `y` and the data arguments that every row must meet. */
-  readonly requires?: Expression;
-  readonly let: readonly Definition[];
-  readonly logDensity: Expression;
-  readonly mean?: Expression;
-  readonly cdf?: Expression;
-  readonly draw?: Expression;
-}
-
-/** A family as a plain object, with the same keys as in a spec. */
-export interface FamilyDefinition {
-  readonly support: Support;
-  /** The first takes the formula's first argument. */
-  readonly parameters: Readonly<Record<string, { readonly link: string; readonly prior?: string }>>;
-  readonly data?: Readonly<Record<string, { readonly support: Support }>>;
-  readonly requires?: string;
-  readonly let?: Readonly<Record<string, string>>;
-  readonly log_density: string;
-  readonly mean?: string;
-  readonly cdf?: string;
-  readonly draw?: string;
 }
 
 export interface Spec {

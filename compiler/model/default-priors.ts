@@ -80,7 +80,7 @@ export function scalarPrior({ prior: written, link }: FamilyParameterSpec, obser
   return distribution(prior.name, ...args);
 }
 
-function argumentOf(prior: Prior, name: string): number | undefined {
+export function argumentOf(prior: Prior, name: string): number | undefined {
   if (prior.kind !== "distribution") return undefined;
   return prior.args[DISTRIBUTIONS[prior.name].args.findIndex(([argument]) => argument === name)];
 }
