@@ -22,6 +22,11 @@ export class Encodings {
     return value;
   }
 
+  /** The value under `key`, if one was learned. */
+  recall<T>(key: string): T | undefined {
+    return this.values.get(key) as T | undefined;
+  }
+
   has(key: string): boolean {
     return this.values.has(key);
   }

@@ -1,4 +1,6 @@
 // The column table that every reader produces.
+import type { Encodings } from "./encodings.ts";
+import type { Panel } from "./panel.ts";
 import type { Place, Problem } from "./problem.ts";
 
 /** NaN is a missing value. Truth values are 1 and 0. */
@@ -26,6 +28,8 @@ export type UncheckedColumn = Column & {
   readonly caution?: string;
   /** Why dividing by this group statistic is unstable, as in "changes sign". */
   readonly instability?: string;
+  /** Whether one number may be written in two ways here, as 1.1 and 1.10. */
+  readonly hasSpellings?: boolean;
 };
 
 /** A file's column, which is read on first use. */
@@ -35,6 +39,8 @@ export interface LazyColumn {
   /** The cells as written, or Stata's value labels. */
   asText(): UncheckedColumn;
 }
+
+export type AnyColumn = UncheckedColumn | LazyColumn;
 
 /** Where a table's cells came from. `record` counts the file's data rows from 0. */
 export interface Origin {
@@ -52,8 +58,11 @@ export interface Origin {
 export interface Table {
   readonly rowCount: number;
   /** For names only: `columnNamed` in `data/columns.ts` gives the values. */
-  readonly columns: ReadonlyMap<string, UncheckedColumn | LazyColumn>;
+  readonly columns: ReadonlyMap<string, AnyColumn>;
   /** Each row's record in the file, which survives filtering. */
   readonly records: Int32Array;
   readonly origin: Origin;
+  /** What statistics learn and replay through, in the tables that `data/prepare.ts` gives and in rows taken from them. */
+  readonly encodings: Encodings;
+  readonly panel?: Panel;
 }

@@ -5,20 +5,20 @@ import { refuse, suggest } from "../core/problem.ts";
 import type { Column, Table, UncheckedColumn } from "../core/table.ts";
 import type { Call, Expression } from "../grammar/ast.ts";
 import { printExpression } from "../grammar/print.ts";
-import { checked, uncheckedColumnNamed } from "./columns.ts";
+import { checked, PreparedColumns, type Reading, uncheckedColumnNamed } from "./columns.ts";
+import { ANOMALY_NAMES, evaluateAnomaly } from "./expressions/anomaly.ts";
 import { COMPARISONS, compare, operandOf } from "./expressions/comparison.ts";
 import { mapLogic, mapRows, ROW_FUNCTIONS, ROW_OPERATORS, type RowFunction } from "./expressions/element-wise.ts";
 import { keyOf } from "./expressions/keys.ts";
-import { bindArguments, type Numbers, numbersOf, type Scope } from "./expressions/scope.ts";
+import { evaluateOverTime, OVER_TIME_NAMES } from "./expressions/over-time.ts";
+import { bindArguments, callsAny, type Numbers, numbersOf, type Scope } from "./expressions/scope.ts";
+import type { Setting } from "./expressions/setting.ts";
 import { evaluateStatistic, STATISTIC_NAMES } from "./expressions/statistics.ts";
 import { TABLE_FUNCTIONS } from "./expressions/table-functions.ts";
 
-export interface EvaluateOptions {
+export interface EvaluateOptions extends Reading {
   /** More element-wise functions. Each is called once per row, in row order, even on constants, so it may draw at random. */
   readonly functions?: ReadonlyMap<string, RowFunction>;
-  readonly onWarning?: (note: string) => void;
-  /** Whether the values only name groups or levels. */
-  readonly isKey?: boolean;
 }
 
 /** A column of the same name comes first. */
@@ -27,7 +27,15 @@ const TABLE_CONSTANTS: ReadonlyMap<string, number> = new Map([
   ...Object.entries({ TRUE: 1, FALSE: 0, true: 1, false: 0, NA: Number.NaN }),
 ]);
 
-const OVER_TIME = /^(?:lag|lead|diff|cum(?:sum|prod|min|max)|roll(?:ing)?_?(?:mean|sum|sd|min|max)|run_length)$/;
+/** The functions whose value in a row depends on other rows. */
+const ACROSS_ROWS: ReadonlyMap<string, (call: Call, scope: Scope) => UncheckedColumn> = new Map([
+  ...STATISTIC_NAMES.map((name) => [name, evaluateStatistic] as const),
+  ...ANOMALY_NAMES.map((name) => [name, evaluateAnomaly] as const),
+  ...OVER_TIME_NAMES.map((name) => [name, evaluateOverTime] as const),
+]);
+
+export const looksBeyondRow = (expression: Expression): boolean =>
+  callsAny(expression, (name) => ACROSS_ROWS.has(name));
 
 /** What R and Stata call our functions. */
 const OTHER_NAMES: ReadonlyMap<string, string> = new Map(
@@ -45,6 +53,19 @@ const OTHER_NAMES: ReadonlyMap<string, string> = new Map(
     qlogis: "logit",
     pnorm: "Phi",
     n: "count",
+    l: "lag",
+    L: "lag",
+    shift: "lag",
+    f: "lead",
+    F: "lead",
+    d: "diff",
+    D: "diff",
+    rollmean: "rolling_mean",
+    frollmean: "rolling_mean",
+    rollsum: "rolling_sum",
+    frollsum: "rolling_sum",
+    rle: "run_length",
+    make_date: "date",
   }),
 );
 
@@ -94,18 +115,11 @@ function evaluateBinary(expression: Extract<Expression, { kind: "binary" }>, sco
 }
 
 function refuseUnknownFunction({ callee }: Call, extra: Iterable<string>): never {
-  if (OVER_TIME.test(callee.text)) {
-    refuse(
-      callee.span,
-      `${callee.text}() is not available in this version, which has no lags, leads or windows.`,
-      "Add the column to the data file before fitting.",
-    );
-  }
   if (callee.text === "factor") {
     refuse(callee.span, "factor() works only as a term of a formula.", "Use it in the formula, or write text() here.");
   }
   const ours = OTHER_NAMES.get(callee.text);
-  const known = new Set([...STATISTIC_NAMES, ...ROW_FUNCTIONS.keys(), ...TABLE_FUNCTIONS.keys(), ...extra]);
+  const known = new Set([...ACROSS_ROWS.keys(), ...ROW_FUNCTIONS.keys(), ...TABLE_FUNCTIONS.keys(), ...extra]);
   refuse(
     callee.span,
     `There is no function "${callee.text}".`,
@@ -116,8 +130,7 @@ function refuseUnknownFunction({ callee }: Call, extra: Iterable<string>): never
 function evaluateCall(call: Call, scope: Scope, extra: ReadonlyMap<string, RowFunction>): UncheckedColumn {
   const name = call.callee.text;
   if (!extra.has(name)) {
-    if (STATISTIC_NAMES.includes(name)) return evaluateStatistic(call, scope);
-    const tableFunction = TABLE_FUNCTIONS.get(name);
+    const tableFunction = ACROSS_ROWS.get(name) ?? TABLE_FUNCTIONS.get(name);
     if (tableFunction) return tableFunction(call, scope);
   }
   const { arity, apply } = extra.get(name) ?? ROW_FUNCTIONS.get(name) ?? refuseUnknownFunction(call, extra.keys());
@@ -126,13 +139,20 @@ function evaluateCall(call: Call, scope: Scope, extra: ReadonlyMap<string, RowFu
   return mapRows(call, scope.table, apply, inputs);
 }
 
-/** Like `evaluate`, but leaves each fault in its row, for a column that may be used only in part or not at all. */
-export function evaluateUnchecked(root: Expression, table: Table, options: EvaluateOptions = {}): UncheckedColumn {
+/** Evaluates over the rows of `table` and no others. */
+export function evaluateIn(
+  root: Expression,
+  table: Table,
+  setting: Setting,
+  options: EvaluateOptions,
+): UncheckedColumn {
   const { functions = new Map(), onWarning, isKey } = options;
   const notes = new Set<string>();
-  const scope: Scope = { table, evaluate: visit, warn: (note) => notes.add(note) };
+  const scope: Scope = { ...setting, table, evaluate: visit, warn: (note) => notes.add(note) };
 
   function visit(expression: Expression): UncheckedColumn {
+    const known = setting.shortcut?.(expression);
+    if (known) return known;
     switch (expression.kind) {
       case "number":
         return constant(expression.value, table);
@@ -156,6 +176,14 @@ export function evaluateUnchecked(root: Expression, table: Table, options: Evalu
   const result = isKey ? keyOf(root, scope) : visit(root);
   for (const note of notes) onWarning?.(note);
   return result;
+}
+
+/** Like `evaluate`, but leaves each fault in its row, for a column that may be used only in part or not at all. */
+export function evaluateUnchecked(root: Expression, table: Table, options: EvaluateOptions = {}): UncheckedColumn {
+  const { columns, encodings } = table;
+  return columns instanceof PreparedColumns && looksBeyondRow(root)
+    ? columns.evaluate(root, encodings, options)
+    : evaluateIn(root, table, {}, options);
 }
 
 /** The expression's value in each row. It refuses to turn present values into missing ones, as log(0) would. */

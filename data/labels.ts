@@ -37,7 +37,9 @@ export function labelAt(column: Column, row: number): string | undefined {
 
 /** Gives each row the number that `values` holds for its label. */
 export function valuesByLabel({ codes }: TextColumn, values: readonly number[]): Float64Array {
-  return new Float64Array(codes).map((code) => (code < 0 ? Number.NaN : values[code]));
+  const column = new Float64Array(codes.length);
+  for (let row = 0; row < codes.length; row++) column[row] = codes[row] < 0 ? Number.NaN : values[codes[row]];
+  return column;
 }
 
 /** Turns each row whose label is bad into a fault. */
@@ -50,4 +52,29 @@ export function withLabelFaults(
   if (!bad.includes(true)) return column;
   const faults = Array.from(column.codes, (code, row) => (bad[code] ? faultAt(row, column.labels[code]) : undefined));
   return { ...column, codes: column.codes.map((code) => (bad[code] ? -1 : code)), faults };
+}
+
+/** The text column in which each row has the label of its entry in `index`. It overwrites `index`, where −1 is missing. */
+export function labelByIndex(
+  index: Int32Array,
+  count: number,
+  labelOf: (entry: number) => string | undefined,
+): TextColumn {
+  const { codes, labels } = textColumn(count, labelOf);
+  for (let row = 0; row < index.length; row++) if (index[row] >= 0) index[row] = codes[index[row]];
+  return { kind: "text", codes: index, labels };
+}
+
+export function asLabels(column: Column): TextColumn {
+  return column.kind === "text" ? column : textColumn(column.values.length, (row) => labelAt(column, row));
+}
+
+/** The same columns, coded by one list of labels. */
+export function joinLabels(...columns: TextColumn[]): TextColumn[] {
+  const labels = [...new Set(columns.flatMap((column) => column.labels))].sort(compareByCodePoint);
+  const positions = new Map(labels.map((label, position) => [label, position]));
+  return columns.map((column) => {
+    const recoded = column.labels.map((label) => positions.get(label) as number);
+    return { kind: "text", labels, codes: column.codes.map((code) => (code < 0 ? -1 : recoded[code])) };
+  });
 }

@@ -17,7 +17,6 @@ const UNREAD_FORMATS = [
     format: "compressed with gzip",
     fix: "Unpack it with gunzip. If it is an R data file, export the table with write.csv.",
   },
-  { signature: "PAR1\x15", format: "a Parquet file", fix: "Export the table as CSV." },
   { signature: "ARROW1\0", format: "an Arrow file", fix: "Export the table as CSV." },
   { signature: "$FL2", format: "an SPSS file", fix: "Export the table as CSV or as a Stata file." },
 ];
@@ -27,7 +26,7 @@ export function readTable(file: string, bytes: Uint8Array): Table {
   const opening = String.fromCharCode(...bytes.subarray(0, 16));
   const unread = UNREAD_FORMATS.find(({ signature }) => opening.startsWith(signature));
   if (unread)
-    refuse({ file }, `${file} is ${unread.format}, and this version reads only CSV and Stata files.`, unread.fix);
+    refuse({ file }, `${file} is ${unread.format}, and tildefit reads only CSV, Parquet and Stata files.`, unread.fix);
   if (/\.dta$/i.test(file) && !isStata(bytes)) {
     refuse(
       { file },
@@ -35,9 +34,23 @@ export function readTable(file: string, bytes: Uint8Array): Table {
       "Download or save it again. If it is text, name it .csv.",
     );
   }
-  const table = isStata(bytes) ? readStata(file, bytes) : readCsv(file, bytes);
+  return withRows(isStata(bytes) ? readStata(file, bytes) : readCsv(file, bytes));
+}
+
+function withRows(table: Table): Table {
+  const { file } = table.origin;
   if (table.rowCount === 0) {
     refuse({ file }, `${file} has column names but no rows.`, "Point data at a table that has at least one row.");
   }
   return table;
+}
+
+/** Like `readTable`, and for Parquet too, whose reader is loaded only for such a file. */
+export async function openTable(file: string, bytes: Uint8Array): Promise<Table> {
+  const isParquet = (start: number) => String.fromCharCode(...bytes.subarray(start).subarray(0, 4)) === "PAR1";
+  // A CSV may start with a column named PAR1, but not with a control character after it.
+  if (!(isParquet(0) && (isParquet(-4) || bytes[4] === 0x15)) && !/\.parquet$/i.test(file))
+    return readTable(file, bytes);
+  const { readParquet } = await import("./parquet/read-parquet.ts");
+  return withRows(await readParquet(file, bytes));
 }

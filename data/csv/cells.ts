@@ -2,11 +2,13 @@
 import type { Span } from "../../core/problem.ts";
 import type { Fault } from "../../core/table.ts";
 import { printName } from "../../grammar/print.ts";
+import type { CellBytes } from "./grid.ts";
 import type { DecimalMark } from "./number-spellings.ts";
 
 export interface Cells {
   readonly name: string;
   readonly rowCount: number;
+  readonly written: CellBytes;
   at(row: number): string;
   isQuoted(row: number): boolean;
   lineOf(row: number): number;

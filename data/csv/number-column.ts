@@ -1,5 +1,5 @@
 // Reading a column as numbers or truth values, under one decimal mark.
-import type { Fault, NumberColumn, UncheckedColumn } from "../../core/table.ts";
+import type { Fault, UncheckedColumn } from "../../core/table.ts";
 import { type Cells, cellFault, labelsHint } from "./cells.ts";
 import {
   type DecimalMark,
@@ -9,23 +9,6 @@ import {
   readTruth,
   spellsMissing,
 } from "./number-spellings.ts";
-
-/** The usual column, in one pass: numbers with a decimal point that nobody could read otherwise, and missing values. */
-export function plainNumbers(cells: Cells): NumberColumn | undefined {
-  const values = new Float64Array(cells.rowCount);
-  let isProven = false;
-  let unclear: string | undefined;
-  for (let row = 0; row < values.length; row++) {
-    const cell = cells.at(row);
-    const value = readNumber(cell, ".");
-    values[row] = value;
-    if (Number.isNaN(value) ? !spellsMissing(cell) : Math.abs(value) > Number.MAX_SAFE_INTEGER) return undefined;
-    if (isProven || !(cell.includes(".") || cell.includes(",")) || Number.isNaN(value)) continue;
-    if (provenMark(cell)) isProven = true;
-    else unclear = cell;
-  }
-  return isProven || unclear === undefined || cells.fileMark(unclear) === "." ? { kind: "number", values } : undefined;
-}
 
 /** The mark that most of the column's clear cells use. */
 function columnMark(labels: readonly string[]): DecimalMark | undefined {
@@ -103,5 +86,5 @@ export function spelledNumbers(cells: Cells, codes: Int32Array, labels: readonly
       faults[row] = cellFault(cells, row, reading.complaint, reading.fix);
     }
   }
-  return { kind: "number", values, faults };
+  return { kind: "number", values, faults, hasSpellings: true };
 }

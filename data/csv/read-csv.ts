@@ -1,39 +1,15 @@
 // Reading delimited text into a table whose columns are typed on first use.
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { refuse } from "../../core/problem.ts";
 import type { LazyColumn, Origin, Table } from "../../core/table.ts";
-import { allRows, lazyColumn, once } from "../columns.ts";
+import { allRows, fileTable, lazyColumn, once } from "../columns.ts";
 import type { Cells } from "./cells.ts";
 import { Grid } from "./grid.ts";
 import { findLayout } from "./layout.ts";
 import { type DecimalMark, provenMark } from "./number-spellings.ts";
+import { DelimitedText } from "./text.ts";
 import { labelColumn, typeColumn } from "./type-column.ts";
 
-// V8 cannot hold a string of more than 2²⁹ characters.
-const MOST_BYTES = 500_000_000;
 const ROWS_SEARCHED_FOR_MARKS = 200;
-
-function decode(file: string, bytes: Uint8Array): string {
-  if (bytes.length > MOST_BYTES) {
-    refuse(
-      { file },
-      `${file} is larger than 500 MB, the limit for text files.`,
-      "Export only the columns that the models use.",
-    );
-  }
-  // The Encoding Standard's "decode": UTF-8, unless a byte-order mark says UTF-16.
-  // Normalising makes one label of the two ways to write an accent.
-  const text = legacyHookDecode(bytes, "utf-8").normalize();
-  if (text.includes("\0")) {
-    refuse(
-      { file },
-      `${file} is neither UTF-8 text nor a Stata file.`,
-      'Save the table as CSV in UTF-8: in Excel, choose "CSV UTF-8".',
-    );
-  }
-  // One kind of line end, also in a file that mixes them. The parser would drop a second mark and shift every offset.
-  return text.replace(/\r\r?\n?/g, "\n").replace(/^\ufeff+/, "");
-}
 
 /** A spreadsheet's row of totals is the last one, and the only one that starts with the word. */
 function endsWithTotals(grid: Grid): boolean {
@@ -67,7 +43,7 @@ function markOfFile(grid: Grid): Cells["fileMark"] {
 }
 
 function unusableColumn(grid: Grid, message: string, fix: string): LazyColumn {
-  const raise = () => refuse(grid.restOfLine(grid.layout.headerStart), message, fix);
+  const raise = () => refuse(grid.text.restOfLine(grid.layout.headerStart), message, fix);
   return lazyColumn(raise, raise);
 }
 
@@ -79,6 +55,7 @@ function namedColumns(grid: Grid, rowCount: number): Map<string, LazyColumn> {
     const cells: Cells = {
       name,
       rowCount,
+      written: grid.bytesOf(position),
       at: (row) => grid.cell(row, position),
       isQuoted: (row) => grid.isQuoted(row, position),
       lineOf: (row) => grid.lineOf(row),
@@ -99,11 +76,10 @@ function namedColumns(grid: Grid, rowCount: number): Map<string, LazyColumn> {
 }
 
 function originOf(grid: Grid, rowCount: number): Origin {
-  const { names, hasTitle, headerStart } = grid.layout;
-  const file = grid.source.name;
+  const { names, hasTitle, headerLine } = grid.layout;
+  const { file } = grid.text;
   const notes: string[] = [];
-  if (hasTitle)
-    notes.push(`The header of ${file} is on line ${grid.lineAt(headerStart)}; the lines above it were skipped.`);
+  if (hasTitle) notes.push(`The header of ${file} is on line ${headerLine}; the lines above it were skipped.`);
   if (rowCount < grid.rowCount) notes.push(`Line ${grid.lineOf(rowCount)} of ${file} holds totals, and was skipped.`);
   if (names.some((name) => name.includes("\ufffd"))) {
     notes.push(`Some column names in ${file} are not UTF-8 text. To use them, save the file as UTF-8.`);
@@ -121,13 +97,8 @@ function originOf(grid: Grid, rowCount: number): Origin {
 }
 
 export function readCsv(file: string, bytes: Uint8Array): Table {
-  const source = { name: file, text: decode(file, bytes) };
-  const grid = new Grid(source, findLayout(source));
+  const text = new DelimitedText(file, bytes);
+  const grid = new Grid(text, findLayout(text));
   const rowCount = grid.rowCount - (endsWithTotals(grid) ? 1 : 0);
-  return {
-    rowCount,
-    columns: namedColumns(grid, rowCount),
-    records: allRows(rowCount),
-    origin: originOf(grid, rowCount),
-  };
+  return fileTable(rowCount, namedColumns(grid, rowCount), originOf(grid, rowCount));
 }

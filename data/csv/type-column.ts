@@ -1,13 +1,13 @@
 // Deciding whether a column holds numbers, dates or labels.
 import type { TextColumn, UncheckedColumn } from "../../core/table.ts";
 import { printName } from "../../grammar/print.ts";
-import { textColumn, withLabelFaults } from "../labels.ts";
+import { labelByIndex, textColumn, withLabelFaults } from "../labels.ts";
 import { type Cells, cellFault, labelsHint } from "./cells.ts";
 import { hasShortYear, readDate } from "./date-spellings.ts";
-import { plainNumbers, spelledNumbers } from "./number-column.ts";
+import { distinctCells } from "./distinct-cells.ts";
+import { spelledNumbers } from "./number-column.ts";
 import { looksNumeric, readTruth, spellsMissing } from "./number-spellings.ts";
-
-const distinctCells = (cells: Cells): TextColumn => textColumn(cells.rowCount, (row) => cells.at(row) || undefined);
+import { plainNumbers } from "./plain-numbers.ts";
 
 /** Whether half of the present cells pass, or most distinct ones do, since one stray word may fill most rows. */
 function mostly({ codes, labels }: TextColumn, passes: (label: string) => boolean): boolean {
@@ -38,7 +38,7 @@ function dateColumn(cells: Cells, written: TextColumn): UncheckedColumn {
     const isOpen = dayFirst[code] && monthFirst[code] && dayFirst[code] !== monthFirst[code];
     return isOpen ? undefined : (dayFirst[code] ?? monthFirst[code]);
   });
-  const column = textColumn(cells.rowCount, (row) => dates[written.codes[row]]);
+  const column = labelByIndex(written.codes.slice(), labels.length, (code) => dates[code]);
   const complaints = labels.map((label, code) => {
     if (dates[code] || spellsMissing(label)) return undefined;
     if (dayFirst[code]) return `which could be ${dayFirst[code]} or ${monthFirst[code]}`;

@@ -14,7 +14,7 @@ export interface RowFunction {
 function onNumbers(functions: ReadonlyMap<string, ScalarFunction>): [string, RowFunction][] {
   return [...functions].map(([name, { arity, apply }]) => [
     name,
-    { arity, apply: (...args) => apply(numbers, ...args) },
+    { arity, apply: (x, y, z) => apply(numbers, x, y, z) },
   ]);
 }
 
@@ -66,7 +66,8 @@ export function mapRows(
       if (Number.isNaN(args[at])) isPresent = false;
     }
     if (!isPresent) continue;
-    const value = apply(...args);
+    // Spreading the arguments would take most of the time.
+    const value = args.length === 1 ? apply(args[0]) : args.length === 2 ? apply(args[0], args[1]) : apply(...args);
     if (Number.isFinite(value)) values[row] = value;
     else {
       faults ??= new Array(values.length);

@@ -1,7 +1,8 @@
 // Reading an expression whose values only name groups or levels.
+import { refuse } from "../../core/problem.ts";
 import type { UncheckedColumn } from "../../core/table.ts";
 import type { Expression } from "../../grammar/ast.ts";
-import { printName } from "../../grammar/print.ts";
+import { printExpression, printName } from "../../grammar/print.ts";
 import { isMissing } from "../columns.ts";
 import { labelAt, textColumn } from "../labels.ts";
 import type { Scope } from "./scope.ts";
@@ -16,7 +17,7 @@ export function keyOf(expression: Expression, scope: Scope): UncheckedColumn {
 
   const stray = typed.faults?.findIndex(Boolean) ?? -1;
   if (stray < 0) {
-    const twins = typed.kind === "number" && spellingsOfOneNumber(typed.values, source.asText());
+    const twins = typed.kind === "number" && typed.hasSpellings && spellingsOfOneNumber(typed.values, source.asText());
     if (twins) {
       scope.warn(
         `"${twins[0]}" and "${twins[1]}" in the column "${name}" are one number, and so one level. If they are two, use text(${printName(name)}).`,
@@ -39,13 +40,43 @@ export function keyOf(expression: Expression, scope: Scope): UncheckedColumn {
 
 /** Codes such as 1.1 and 1.10, or 01 and 1, which as numbers cannot be told apart. */
 function spellingsOfOneNumber(values: Float64Array, written: UncheckedColumn): [string, string] | undefined {
+  if (written.kind !== "text") return undefined;
+  const { codes, labels } = written;
+  const isSeen = new Uint8Array(labels.length);
   const spellings = new Map<number, string>();
   for (let row = 0; row < values.length; row++) {
-    const spelling = labelAt(written, row);
-    if (spelling === undefined || Number.isNaN(values[row])) continue;
+    if (codes[row] < 0 || isSeen[codes[row]] || Number.isNaN(values[row])) continue;
+    isSeen[codes[row]] = 1;
     const earlier = spellings.get(values[row]);
-    if (earlier === undefined) spellings.set(values[row], spelling);
-    else if (earlier !== spelling) return [earlier, spelling];
+    if (earlier !== undefined) return [earlier, labels[codes[row]]];
+    spellings.set(values[row], labels[codes[row]]);
   }
   return undefined;
+}
+
+/** Several keys are written `c(a, b)` or, as in a formula, `a:b`. */
+export function keysIn(by: Expression): Expression[] {
+  if (by.kind === "parentheses") return keysIn(by.inner);
+  if (by.kind === "binary" && by.operator === ":") return [...keysIn(by.left), ...keysIn(by.right)];
+  if (by.kind === "call" && by.callee.text === "c" && by.args.length > 0)
+    return by.args.flatMap(({ value }) => keysIn(value));
+  if (by.kind === "text")
+    refuse(
+      by.span,
+      "A key in quotes is the same text in every row.",
+      `Write by = ${by.value} to group by that column.`,
+    );
+  if (
+    by.kind === "binary" &&
+    (by.operator === "+" || by.operator === "*") &&
+    by.left.kind === "name" &&
+    by.right.kind === "name"
+  ) {
+    refuse(
+      by.span,
+      `This would group by the value of ${printExpression(by)}, and not by both columns.`,
+      `Write by = c(${printExpression(by.left)}, ${printExpression(by.right)}), or I(${printExpression(by)}) for the value.`,
+    );
+  }
+  return [by];
 }

@@ -3,8 +3,9 @@ import { refuse } from "../../core/problem.ts";
 import type { Table, UncheckedColumn } from "../../core/table.ts";
 import type { Call, Expression } from "../../grammar/ast.ts";
 import { printExpression } from "../../grammar/print.ts";
+import type { Setting } from "./setting.ts";
 
-export interface Scope {
+export interface Scope extends Setting {
   readonly table: Table;
   evaluate(expression: Expression): UncheckedColumn;
   warn(note: string): void;
@@ -77,4 +78,17 @@ export function bindArguments(
     refuse(call.span, `${callee}() needs ${required} ${required === 1 ? "argument" : "arguments"}.`, usage);
   }
   return names.map((name) => bound.get(name) as Expression);
+}
+
+/** Whether the expression calls, at any depth, a function that passes the test. */
+export function callsAny(expression: Expression, test: (name: string) => boolean): boolean {
+  return (
+    (expression.kind === "call" && test(expression.callee.text)) ||
+    operandsOf(expression).some((operand) => callsAny(operand, test))
+  );
+}
+
+/** Whether every present value is 1 or 0. */
+export function isCondition(column: UncheckedColumn): column is Numbers {
+  return column.kind === "number" && column.values.every((value) => value === 0 || value === 1 || Number.isNaN(value));
 }

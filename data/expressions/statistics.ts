@@ -5,10 +5,9 @@ import type { Fault, UncheckedColumn } from "../../core/table.ts";
 import type { Call, Expression } from "../../grammar/ast.ts";
 import { printExpression } from "../../grammar/print.ts";
 import { describeRow, isMissing } from "../columns.ts";
-import { indexRows } from "../groups.ts";
-import { inheritFaults } from "./faults.ts";
-import { keyOf } from "./keys.ts";
-import { bindArguments, type Numbers, numbersOf, operandsOf, type Scope, type Signature } from "./scope.ts";
+import { type Summariser, spreadOverRows, summariesBy } from "./by-group.ts";
+import { keysIn } from "./keys.ts";
+import { asNumbers, bindArguments, type Numbers, numbersOf, type Scope, type Signature } from "./scope.ts";
 
 interface Statistic extends Signature {
   /** Takes a group's present values. Undefined means that there are too few. */
@@ -35,40 +34,6 @@ const STATISTICS: ReadonlyMap<string, Statistic> = new Map(
 
 export const STATISTIC_NAMES: readonly string[] = [...STATISTICS.keys()];
 
-/** Whether a row's value depends on which other rows the table has. */
-export function usesStatistic(expression: Expression): boolean {
-  return (
-    (expression.kind === "call" && STATISTICS.has(expression.callee.text)) || operandsOf(expression).some(usesStatistic)
-  );
-}
-
-/** Several keys are written `c(a, b)` or, as in a formula, `a:b`. */
-function keysIn(by: Expression): Expression[] {
-  if (by.kind === "parentheses") return keysIn(by.inner);
-  if (by.kind === "binary" && by.operator === ":") return [...keysIn(by.left), ...keysIn(by.right)];
-  if (by.kind === "call" && by.callee.text === "c" && by.args.length > 0)
-    return by.args.flatMap(({ value }) => keysIn(value));
-  if (by.kind === "text")
-    refuse(
-      by.span,
-      "A key in quotes is the same text in every row.",
-      `Write by = ${by.value} to group by that column.`,
-    );
-  if (
-    by.kind === "binary" &&
-    (by.operator === "+" || by.operator === "*") &&
-    by.left.kind === "name" &&
-    by.right.kind === "name"
-  ) {
-    refuse(
-      by.span,
-      `This would group by the value of ${printExpression(by)}, and not by both columns.`,
-      `Write by = c(${printExpression(by.left)}, ${printExpression(by.right)}), or I(${printExpression(by)}) for the value.`,
-    );
-  }
-  return [by];
-}
-
 function probabilityIn(expression: Expression, scope: Scope): number {
   const { values } = numbersOf(expression, scope);
   if (!values.every((p) => p === values[0] && p >= 0 && p <= 1)) {
@@ -82,8 +47,7 @@ function probabilityIn(expression: Expression, scope: Scope): number {
 }
 
 /** `count` needs only to know which rows are present, so it also takes text, or nothing. */
-function presenceOf(x: Expression | undefined, scope: Scope): Numbers {
-  const column = x && scope.evaluate(x);
+function presenceOf(column: UncheckedColumn | undefined, scope: Scope): Numbers {
   const values = new Float64Array(scope.table.rowCount).map((_, row) =>
     column && isMissing(column, row) ? Number.NaN : 1,
   );
@@ -93,7 +57,7 @@ function presenceOf(x: Expression | undefined, scope: Scope): Numbers {
 // A centre this small beside values of both signs is mostly what their cancellation happened to leave.
 const NEAR_ZERO = 0.25;
 
-function instabilityOf(members: readonly number[][], summaries: readonly number[]): string | undefined {
+function instabilityOf(members: readonly (readonly number[])[], summaries: readonly number[]): string | undefined {
   const nearZero = members.filter(
     (values, group) =>
       values.some((value) => value < 0) &&
@@ -108,7 +72,7 @@ function instabilityOf(members: readonly number[][], summaries: readonly number[
   return reasons.join(" and ") || undefined;
 }
 
-function undefinedFault(call: Call, scope: Scope, row: number, values: readonly number[]): Fault {
+export function undefinedFault(call: Call, scope: Scope, row: number, values: readonly number[]): Fault {
   return () => {
     const cause =
       values.length === 1
@@ -129,39 +93,29 @@ export function evaluateStatistic(call: Call, scope: Scope): UncheckedColumn {
   const statistic = STATISTICS.get(name) as Statistic;
   const bound = bindArguments(call, { ...statistic, named: ["by"] });
   const by = bound.pop();
-  const x = name === "count" ? presenceOf(bound[0], scope) : numbersOf(bound[0], scope);
-  const probability = bound[1] ? probabilityIn(bound[1], scope) : Number.NaN;
-  const keys = by ? keysIn(by).map((key) => keyOf(key, scope)) : [];
-  const { rowCount } = scope.table;
-  const { index, count } = by ? indexRows(keys) : { index: new Int32Array(rowCount), count: 1 };
+  const [x, p] = bound;
+  const probability = p ? probabilityIn(p, scope) : Number.NaN;
+  const own = name === "scale" ? numbersOf(x, scope) : undefined;
+  const summariser: Summariser = {
+    read: (evaluate) => {
+      if (own && evaluate === scope.evaluate) return { x: own };
+      return { x: name === "count" ? presenceOf(x && evaluate(x), scope) : asNumbers(evaluate(x), x) };
+    },
+    summarise: (values, row) => {
+      const summary = statistic.summarise(values, probability) ?? Number.NaN;
+      if (!Number.isFinite(summary)) return values.length > 0 ? undefinedFault(call, scope, row, values) : [];
+      return own ? [summary, mean(values) as number] : [summary];
+    },
+  };
+  const summaries = summariesBy(call, scope, by ? keysIn(by) : [], summariser, name === "sum" || name === "count");
+  if (own) return spreadOverRows(summaries, (summary, row) => (own.values[row] - summary[1]) / summary[0], [own]);
 
-  const members = Array.from({ length: count }, (): number[] => []);
-  const groupFaults = new Map<number, Fault>();
-  for (let row = 0; row < rowCount; row++) {
-    const group = index[row];
-    if (group < 0) continue;
-    const fault = x.faults?.[row];
-    if (fault && !groupFaults.has(group)) groupFaults.set(group, fault);
-    if (!Number.isNaN(x.values[row])) members[group].push(x.values[row]);
-  }
-  const summaries = members.map((values) => statistic.summarise(values, probability) ?? Number.NaN);
-  const centres = name === "scale" ? members.map((values) => mean(values) as number) : undefined;
-
-  const values = new Float64Array(rowCount).fill(Number.NaN);
-  let faults: (Fault | undefined)[] | undefined;
-  for (let row = 0; row < rowCount; row++) {
-    const group = index[row];
-    if (group < 0) continue;
-    if (!groupFaults.has(group) && !Number.isFinite(summaries[group]) && members[group].length > 0) {
-      groupFaults.set(group, undefinedFault(call, scope, row, members[group]));
-    }
-    const fault = groupFaults.get(group);
-    if (fault) {
-      faults ??= new Array(rowCount);
-      faults[row] = fault;
-    } else values[row] = centres ? (x.values[row] - centres[group]) / summaries[group] : summaries[group];
-  }
-  const isLocation = !["sd", "var", "scale", "count"].includes(name);
-  const instability = isLocation ? instabilityOf(members, summaries) : undefined;
-  return inheritFaults<Numbers>({ kind: "number", values, faults, instability }, keys);
+  const column = spreadOverRows(summaries, (summary) => summary[0]);
+  const { members, results } = summaries;
+  if (!members || ["sd", "var", "count"].includes(name)) return column;
+  const centres = Array.from(members.keys(), (group) => {
+    const result = results[group];
+    return typeof result === "function" ? Number.NaN : result[0];
+  });
+  return { ...column, instability: instabilityOf([...members.values()], centres) };
 }

@@ -4,8 +4,9 @@ import { refuse } from "../../core/problem.ts";
 import type { UncheckedColumn } from "../../core/table.ts";
 import type { Call } from "../../grammar/ast.ts";
 import { isMissing, uncheckedColumnNamed } from "../columns.ts";
-import { labelAt, textColumn, valuesByLabel } from "../labels.ts";
+import { asLabels, labelAt, textColumn } from "../labels.ts";
 import { compare, operandOf } from "./comparison.ts";
+import { DATE_FUNCTIONS } from "./dates.ts";
 import { mapLogic, mapRows, round } from "./element-wise.ts";
 import { inheritFaults } from "./faults.ts";
 import { bindArguments, numbersOf, type Scope } from "./scope.ts";
@@ -87,7 +88,8 @@ function testMembership(call: Call, scope: Scope): UncheckedColumn {
 function asText(call: Call, scope: Scope): UncheckedColumn {
   const [x] = bindArguments(call, { positional: ["x"] });
   const column = x.kind === "name" ? uncheckedColumnNamed(scope.table, x.name, x.span, "asText") : scope.evaluate(x);
-  return { ...textColumn(scope.table.rowCount, (row) => labelAt(column, row)), faults: column.faults };
+  const { codes, labels } = asLabels(column);
+  return { kind: "text", codes, labels, faults: column.faults };
 }
 
 function rounded(call: Call, scope: Scope): UncheckedColumn {
@@ -100,22 +102,6 @@ function rounded(call: Call, scope: Scope): UncheckedColumn {
   );
 }
 
-/** The readers turn every date into ISO text, so each part has a fixed position. */
-function datePart(start: number, end: number) {
-  return (call: Call, scope: Scope): UncheckedColumn => {
-    const [date] = bindArguments(call, { positional: ["date"] }).map(scope.evaluate);
-    if (date.kind === "number" || !date.labels.every((label) => /^\d{4}-\d\d/.test(label) && label.length >= end)) {
-      refuse(
-        call.span,
-        `${call.callee.text}() needs dates that have a ${call.callee.text}.`,
-        "Give it a column of dates, such as 2013-01-31.",
-      );
-    }
-    const parts = date.labels.map((label) => Number(label.slice(start, end)));
-    return { kind: "number", values: valuesByLabel(date, parts), faults: date.faults };
-  };
-}
-
 export const TABLE_FUNCTIONS: ReadonlyMap<string, (call: Call, scope: Scope) => UncheckedColumn> = new Map(
   Object.entries({
     if: choose,
@@ -125,9 +111,7 @@ export const TABLE_FUNCTIONS: ReadonlyMap<string, (call: Call, scope: Scope) => 
     is_in: testMembership,
     text: asText,
     round: rounded,
-    year: datePart(0, 4),
-    month: datePart(5, 7),
-    day: datePart(8, 10),
+    ...DATE_FUNCTIONS,
     I: (call: Call, scope: Scope) => scope.evaluate(bindArguments(call, { positional: ["x"] })[0]),
   }),
 );

@@ -1,8 +1,9 @@
 // Turning a Stata file's variables into columns.
 import type { Place } from "../../core/problem.ts";
 import type { LazyColumn, Origin, Table, TextColumn, UncheckedColumn } from "../../core/table.ts";
-import { allRows, lazyColumn } from "../columns.ts";
+import { fileTable, lazyColumn } from "../columns.ts";
 import { textColumn, withLabelFaults } from "../labels.ts";
+import { isoText, labelNumbers, restoreDecimals } from "../stored-numbers.ts";
 import { type NumberType, readSections, type Sections, type Variable } from "./sections.ts";
 
 /** The 27 missing values, `.` and `.a` to `.z`, lie at the top of each type's range. */
@@ -14,20 +15,6 @@ const STORAGE: Record<NumberType, { firstMissing: number; read(view: DataView, a
     float: { firstMissing: 2 ** 127, read: (view, at, little) => view.getFloat32(at, little) },
     double: { firstMissing: 2 ** 1023, read: (view, at, little) => view.getFloat64(at, little) },
   };
-
-// Single precision keeps any decimal of this many digits apart from all others.
-const FLOAT_DIGITS = 6;
-
-/** A float column of short decimals gets them back, so that `x == 0.1` holds. Any other is widened exactly. */
-function restoreDecimals(floats: Float64Array): Float64Array {
-  const decimals = floats.slice();
-  for (let row = 0; row < floats.length; row++) {
-    if (Number.isNaN(floats[row]) || Number.isInteger(floats[row])) continue;
-    decimals[row] = Number(floats[row].toPrecision(FLOAT_DIGITS));
-    if (Math.fround(decimals[row]) !== floats[row]) return floats;
-  }
-  return decimals;
-}
 
 function readNumbers(
   { data, rowCount, rowWidth, isLittleEndian }: Sections,
@@ -92,20 +79,7 @@ function readDates(format: string, values: Float64Array): TextColumn | undefined
   const dateOf = (value: number) => new Date(calendar.time(value));
   const isInRange = (year: number) => year >= 100 && year <= 9999;
   if (!values.every((value) => Number.isNaN(value) || isInRange(dateOf(value).getUTCFullYear()))) return undefined;
-  return labelNumbers(values, (value) =>
-    dateOf(value)
-      .toISOString()
-      .slice(0, calendar.length)
-      .replace(/(?:T00:00:00)?\.000$/, "")
-      .replace("T", " "),
-  );
-}
-
-function labelNumbers(values: Float64Array, labelOf: (value: number) => string): TextColumn {
-  const labels = new Map(
-    [...new Set(values)].filter((value) => !Number.isNaN(value)).map((value) => [value, labelOf(value)]),
-  );
-  return textColumn(values.length, (row) => labels.get(values[row]));
+  return labelNumbers(values, (value) => isoText(dateOf(value), calendar.length));
 }
 
 /** Codes stay numbers, as they are in Stata's own models. Their labels are there for the asking, as with `decode`. */
@@ -147,5 +121,5 @@ export function readStata(file: string, bytes: Uint8Array): Table {
     placeOf: (record, column) =>
       placeOf(file, record, column !== undefined && columns.has(column) ? column : undefined),
   };
-  return { rowCount: sections.rowCount, columns, records: allRows(sections.rowCount), origin };
+  return fileTable(sections.rowCount, columns, origin);
 }

@@ -85,9 +85,8 @@ test.each([
   ["a,b\nx,1,200\ny,3,400\n", "Line 2 has 3 cells", "x,1,200"],
   ['a,b\n1,2\n3,"x\n4,5\n', "Line 3 opens a quote", '3,"x'],
   ['a,"b\n1,2\n', "Line 1 opens a quote", 'a,"b'],
-  ["a\0,\0b\0", "neither UTF-8 text nor a Stata file", undefined],
+  ["a\0,\0b\0", "neither UTF-8 text nor a Stata or Parquet file", undefined],
   ["PK\x03\x04", "an Excel workbook", undefined],
-  ["PAR1\x15", "a Parquet file", undefined],
 ])("refuses %j", (text, message, marked) => {
   expect(problemOf(() => csv(text))).toMatchObject({ message: expect.stringContaining(message), marked });
 });

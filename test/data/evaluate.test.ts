@@ -102,7 +102,7 @@ test.each([
   ["if(x > 1, g, 0)", "mixes text and numbers"],
   ["meen(x)", 'Did you mean "mean"?'],
   ["ln(x)", "Write log() instead."],
-  ["lag(x, 1)", "not available in this version"],
+  ["lag(x, 1)", "panel: {unit: region, time: year}"],
   ["log(x, 2)", "too many arguments"],
   ["log()", "needs 1 argument"],
   ["max(x, 0)", "use pmax(x, y)"],
