@@ -154,6 +154,8 @@ export interface DataRecord {
   readonly sha256: string;
   readonly rowsInFile: number;
   readonly rowsAfterFilter: number;
+  /** The units, the periods and their step, in words. */
+  readonly panel?: string;
 }
 
 /** A whole run of a spec. */

@@ -8,6 +8,7 @@ export function describeSpec({ spec, data, models }: CheckedSpec): string[] {
   return [
     ...(spec.title?.split("\n") ?? []),
     `Data: ${data.file}, ${counted(data.rowsInFile, "row")}${filtered}`,
+    ...(data.panel ? [`Panel: ${data.panel}`] : []),
     ...models.flatMap(({ model }) => describeModel(model)),
   ];
 }

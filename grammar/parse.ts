@@ -14,6 +14,11 @@ export function parseExpression(input: Span | string | Excerpt): Expression {
   return parse(toExcerpt(input), "expression", (syntax) => syntax.chain("expression"));
 }
 
+/** An expression in which `a:b` joins two keys, as among a formula's terms. */
+export function parseKeys(input: Excerpt): Expression {
+  return parse(input, "expression", (syntax) => syntax.chain("terms"));
+}
+
 export function parseFormula(input: Span | string | Excerpt): Formula {
   return parse(toExcerpt(input), "formula", (syntax) => syntax.formula());
 }

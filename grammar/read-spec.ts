@@ -6,6 +6,7 @@ import { parseFormula } from "./parse.ts";
 import { readFamilyFile, toDefinitions, toExpression, toFamily } from "./read-family.ts";
 import { toPath } from "./read-path.ts";
 import { refuseSamplerUnderMl, toErrors } from "./sections/errors.ts";
+import { readPanel } from "./sections/panel.ts";
 import type { Located, Method, ModelSpec, SamplerSettings, Spec } from "./spec.ts";
 import { type Field, readYaml } from "./yaml-file.ts";
 
@@ -26,6 +27,7 @@ export function readSpec(source: Source, readFile: (pathAsTyped: Located<string>
     title: spec.get("title")?.text.value.trim(),
     data: toPath(spec.required("data")),
     filter: toExpression(spec.get("filter")),
+    panel: readPanel(spec.get("panel")),
     derive: toDefinitions(spec.get("derive")),
     seed: spec.get("seed")?.value as number | undefined,
     families: (spec.get("families")?.entries ?? []).map((family) =>

@@ -3,6 +3,7 @@ import { Type } from "@sinclair/typebox";
 import { LIMITS } from "./limits.ts";
 import { errorsSchema } from "./schemas/errors.ts";
 import { familySchema } from "./schemas/family.ts";
+import { panelSchema } from "./schemas/panel.ts";
 import { choice, keys, named, optionalSection, text } from "./schemas/parts.ts";
 
 const whole = (key: "seed" | "chains" | "draws" | "warmup", description: string, example: number) =>
@@ -40,6 +41,7 @@ export const specSchema = keys(
     title: Type.Optional(text("The report's title.", "Heat and conflict")),
     data: text("The table's path, relative to the spec.", "table.csv"),
     filter: Type.Optional(text("The condition that a row must meet to be used.", "year <= 2009")),
+    panel: optionalSection(panelSchema),
     derive: optionalSection(
       named(text("An expression over the columns.", "log(x)"), {
         description: "New columns.",

@@ -3,6 +3,7 @@ import type { Source, Span } from "../core/problem.ts";
 import type { Expression, Formula } from "./ast.ts";
 import type { ErrorsSpec } from "./sections/errors.ts";
 import type { FamilySpec } from "./sections/family.ts";
+import type { PanelSpec } from "./sections/panel.ts";
 
 export type { FamilyDefinition, FamilyParameterSpec, FamilySpec, Support } from "./sections/family.ts";
 
@@ -45,6 +46,7 @@ export interface Spec {
   /** The table's path as typed, relative to the spec. */
   readonly data: Located<string>;
   readonly filter?: Expression;
+  readonly panel?: PanelSpec;
   readonly derive: readonly Definition[];
   readonly seed?: number;
   readonly families: readonly FamilySpec[];

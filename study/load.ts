@@ -3,11 +3,13 @@ import { basename, dirname, isAbsolute, join } from "node:path";
 import type { DataRecord } from "../analysis/fit.ts";
 import { buildModel } from "../compiler/model/build.ts";
 import type { Model } from "../compiler/model/model.ts";
+import { describePanel } from "../core/panel.ts";
 import { refuse, suggest } from "../core/problem.ts";
 import { prepareTable } from "../data/prepare.ts";
-import { readTable } from "../data/read-table.ts";
+import { openTable } from "../data/read-table.ts";
 import { readSpec } from "../grammar/read-spec.ts";
 import type { ErrorsDefinition } from "../grammar/sections/errors.ts";
+import type { PanelDefinition } from "../grammar/sections/panel.ts";
 import type { FamilyDefinition, Located, Method, ModelSpec, SamplerSettings, Spec } from "../grammar/spec.ts";
 import { readBytes, readSource } from "./files.ts";
 import type { Session } from "./session.ts";
@@ -27,6 +29,7 @@ export interface SpecDefinition {
   readonly title?: string;
   readonly data: string;
   readonly filter?: string;
+  readonly panel?: PanelDefinition;
   readonly derive?: Readonly<Record<string, string>>;
   readonly seed?: number;
   readonly families?: Readonly<Record<string, FamilyDefinition | string>>;
@@ -71,14 +74,19 @@ export async function loadSpec(input: SpecInput, options: CheckOptions): Promise
 
   const tablePath = options.data ?? pathOf(spec.data);
   const tableBytes = readBytes(tablePath, "table", options.data === undefined ? spec.data.span : undefined);
-  const whole = await readTable(tablePath, tableBytes);
+  const whole = await openTable(tablePath, tableBytes);
   const { table, notes } = prepareTable(spec, whole);
 
   const models = entries.map((entry) => {
     const model = buildModel(entry, table, spec.families);
     return { entry, model: { ...model, notes: [...new Set([...notes, ...model.notes])] } };
   });
-  const data = { file: basename(tablePath), rowsInFile: whole.rowCount, rowsAfterFilter: table.rowCount };
+  const data = {
+    file: basename(tablePath),
+    rowsInFile: whole.rowCount,
+    rowsAfterFilter: table.rowCount,
+    panel: table.panel && describePanel(table.panel),
+  };
   const readFile: Session["readFile"] = (typed, what) => ({
     path: pathOf(typed),
     bytes: readBytes(pathOf(typed), what, typed.span),

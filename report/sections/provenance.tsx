@@ -25,6 +25,7 @@ export function Provenance({ study: { spec, seed, version, data, fits } }: { stu
           ["Seed", String(seed)],
           ["Sampling", runs.length > 0 ? runs : "No model gave draws."],
           ["Data", `${data.file}, ${counted(data.rowsInFile, "row")}`],
+          ...(data.panel ? [["Panel", data.panel] as const] : []),
           ["SHA-256", <code>{data.sha256}</code>],
         ]}
       />
