@@ -23,5 +23,7 @@ export function looseness({ index, levels }: Grouping, response: Float64Array): 
 export function inMappingOrder<Block extends { index: Index; looseness: number }>(blocks: readonly Block[]): Block[] {
   const priority = (parent: Block): number =>
     Math.max(...blocks.filter((child) => nesting(child.index, parent.index)).map((child) => child.looseness));
-  return blocks.toSorted((a, b) => priority(b) - priority(a) || a.index.to.size - b.index.to.size);
+  return blocks.toSorted(
+    (a, b) => priority(b) - priority(a) || a.index.to.size - b.index.to.size || a.looseness - b.looseness,
+  );
 }

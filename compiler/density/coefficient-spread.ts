@@ -9,12 +9,14 @@ import type { DesignColumn, Parameter } from "../model/model.ts";
 import { spreadOf } from "../model/spread.ts";
 import type { Quadratic } from "./level-map.ts";
 import { inner, type Matrix, times, transposed } from "./matrix.ts";
+import type { Periods } from "./periods.ts";
 import { areEqual, type RowLayout } from "./rows.ts";
 
 export interface VaryingBlock {
   readonly index: Index;
   readonly effects: readonly DesignColumn[];
   readonly covarianceFactor: Matrix;
+  readonly periods?: Periods;
 }
 
 /** How much a unit shift in the mean of each of a block's effects would move a coefficient. */
@@ -39,25 +41,47 @@ function priorPrecision({ prior }: Parameter): number {
   return scale === undefined ? 0 : scale ** -2;
 }
 
-/** The approximate posterior variance of a coefficient given the other scalars, unless no block affects it. */
-export function coefficientVariance(
+export interface Coefficient {
+  readonly centred: Node;
+  readonly loadings: Loadings;
+}
+
+function varianceFrom(g: Graph, block: VaryingBlock, { centred, loadings }: Coefficient): Node {
+  const { index, covarianceFactor, periods } = block;
+  const own = loadings(block);
+  if (periods && own[0] !== 0) {
+    // Effects that follow each other can stand in for a slow column more easily than for a jumpy one.
+    const means =
+      centred.op === "constant" ? centred : g.div(g.scatter(centred, index), g.scatter(g.constant(1), index));
+    return g.div(1, g.max(periods.product(means, means), 1e-30));
+  }
+  const shifts = times(
+    g,
+    transposed(covarianceFactor),
+    own.map((loading) => g.constant(loading)),
+  );
+  return g.mul(inner(g, shifts, shifts), 1 / index.to.size);
+}
+
+/** The variance that the rows alone leave a coefficient, given the other scalars. */
+export function dataVariance(
   g: Graph,
   rows: RowLayout,
   { weight, scale }: Quadratic,
   blocks: readonly VaryingBlock[],
-  { parameter, centred, loadings }: { parameter: Parameter; centred: Node; loadings: Loadings },
-): Node | undefined {
-  const fromGroups = g.total(
-    blocks.map((block) => {
-      const shifts = times(
-        g,
-        transposed(block.covarianceFactor),
-        loadings(block).map((loading) => g.constant(loading)),
-      );
-      return g.mul(inner(g, shifts, shifts), 1 / block.index.to.size);
-    }),
-  );
-  if (fromGroups.op === "constant") return undefined;
+  coefficient: Coefficient,
+): { variance: Node; followsBlocks: boolean } {
+  const { centred } = coefficient;
+  const fromGroups = g.total(blocks.map((block) => varianceFrom(g, block, coefficient)));
   const information = g.mul(scale, g.max(g.sum(g.mul(weight, g.mul(centred, centred)), rows.axis), 1e-30));
-  return g.div(1, g.add(priorPrecision(parameter), g.div(1, g.add(fromGroups, g.div(1, information)))));
+  return { variance: g.add(fromGroups, g.div(1, information)), followsBlocks: fromGroups.op !== "constant" };
+}
+
+/** The approximate posterior variance of a coefficient given the other scalars, unless no block affects it. */
+export function coefficientVariance(
+  g: Graph,
+  { variance, followsBlocks }: ReturnType<typeof dataVariance>,
+  parameter: Parameter,
+): Node | undefined {
+  return followsBlocks ? g.div(1, g.add(priorPrecision(parameter), g.div(1, variance))) : undefined;
 }

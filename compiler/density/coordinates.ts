@@ -87,10 +87,31 @@ export class Coordinates {
     return value;
   }
 
+  private atReference(value: Node): Node {
+    return substitute(this.g, value, new Map(this.position.inputs.map((input) => [input, this.g.constant(0)])));
+  }
+
   /** How much a value of earlier coordinates has grown since the reference point. */
   private growth(value: Node): Node {
-    const atZero = new Map(this.position.inputs.map((input) => [input, this.g.constant(0)]));
-    return this.g.div(value, substitute(this.g, value, atZero));
+    return this.g.div(value, this.atReference(value));
+  }
+
+  /**
+   * A number with the prior normal(0, sd), about which the rows give this much `information`. Its coordinate stretches
+   * with its conditional SD, and its centre follows the data's share in that, to the power `follows`.
+   */
+  weight(name: string, sd: Node, information: Node, follows: number): Node {
+    const { g } = this;
+    const variance = g.div(1, g.add(information, g.div(1, g.mul(sd, sd))));
+    const scale = g.mul(this.atReference(sd), g.sqrt(this.growth(variance)));
+    const share = this.growth(g.mul(variance, information));
+    const held = this.hold(name, SCALAR);
+    const centre = g.mul(held.node, follows === 1 ? share : g.exp(g.mul(follows, g.log(share))));
+    const value = g.add(centre, g.mul(scale, g.input(this.position, name)));
+    held.follow(value);
+    const standard = g.div(value, sd);
+    this.logPrior.push(g.sub(g.log(g.div(scale, sd)), g.mul(0.5, g.mul(standard, standard))));
+    return value;
   }
 
   /**

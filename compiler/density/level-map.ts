@@ -16,6 +16,8 @@ import {
   times,
   transposed,
 } from "./matrix.ts";
+import type { Periods } from "./periods.ts";
+import { type Partner, withSharedShift } from "./shared-shift.ts";
 
 /** column × coefficient, in a linear predictor. */
 export type Pair = readonly [Node, Node];
@@ -30,6 +32,13 @@ export interface MappedBlock {
   readonly coordinates: readonly Node[];
   /** The effects at the reference point. */
   readonly heldEffects: readonly Node[];
+  /** For effects that follow each other in time. The factor is then that of independent ones with as loose a mean. */
+  readonly periods?: Periods;
+  /**
+   * For unpooled effects, whose diagonal covariance only stands in for their prior: an effect and its log density, from
+   * its value under the stand-in and its conditional SD. All effects are measured from the stand-in's mean.
+   */
+  readonly underPrior?: (at: number, free: Node, spread: Node) => { value: Node; logDensity: Node };
 }
 
 /** Each row's log likelihood as scale·(linear·η − ½·weight·η²). Only the scale moves between steps. */
@@ -76,9 +85,24 @@ function nestedChain(block: MappedBlock, later: readonly MappedBlock[]): MappedB
   const chain = [block];
   for (const next of later) {
     const last = chain[chain.length - 1];
-    if (!isWide(last) && nesting(next.index, last.index)) chain.push(next);
+    if (!isWide(last) && !next.periods && nesting(next.index, last.index)) chain.push(next);
   }
   return chain;
+}
+
+/** Between two pooled blocks the trade is about as small as the data's own uncertainty, and is left to the metric. */
+function partnersOf(g: Graph, block: MappedBlock, crossed: readonly MappedBlock[]): Partner[] {
+  const one = g.constant(1);
+  const hasIntercept = ({ columns }: MappedBlock): boolean => isConstant(columns[0], 1);
+  return crossed
+    .filter(
+      (other) => hasIntercept(block) && hasIntercept(other) && (block.underPrior ?? other.underPrior ?? other.periods),
+    )
+    .map(({ index, covarianceFactor: [first], heldEffects: [held], periods }) => ({
+      index,
+      variance: inner(g, first, first),
+      held: periods ? g.div(periods.product(one, held), periods.product(one, one)) : held,
+    }));
 }
 
 /** The factor R of I + LᵀHL, and R⁻¹Lᵀ as a function. */
@@ -157,12 +181,16 @@ export function mapBlocks(
   const effects = new Map<MappedBlock, Node[]>();
   const known = [...population];
   const logDensities: Node[] = [];
+  function settle(block: MappedBlock, own: Node[], logDensity: Node): void {
+    effects.set(block, own);
+    known.push(...pairsOf(g, block, own));
+    logDensities.push(logDensity);
+  }
   for (const [rank, block] of order.entries()) {
     const later = order.slice(rank + 1);
     const chain = nestedChain(block, later);
-    const held = g.dot(
-      later.filter((other) => !chain.includes(other)).flatMap((other) => pairsOf(g, other, other.heldEffects)),
-    );
+    const crossed = later.filter((other) => !chain.includes(other));
+    const held = g.dot(crossed.flatMap((other) => pairsOf(g, other, other.heldEffects)));
     const residual = g.sub(quadratic.linear, g.mul(quadratic.weight, held));
     const current = g.dot(known);
     const { curvature, slope } = marginalInformation(g, chain, quadratic, (column, index) =>
@@ -172,21 +200,40 @@ export function mapBlocks(
       ),
     );
 
+    if (block.periods) {
+      const mapped = block.periods.map({ curvature: curvature[0][0], slope: slope[0] }, block.coordinates[0]);
+      settle(block, [mapped.effects], mapped.logDensity);
+      continue;
+    }
+
     const { root, apply } = whitened(g, block.covarianceFactor, curvature);
+    const pull = apply(slope);
+    const partners = partnersOf(g, block, crossed);
+    const shifted =
+      partners.length > 0 &&
+      withSharedShift(
+        g,
+        block.index,
+        partners,
+        { curvature: curvature[0][0], slope: slope[0], link: apply(curvature[0]), pull },
+        block.coordinates,
+      );
+    if (shifted) logDensities.push(shifted.logJacobian);
     const standard = solveUpper(
       g,
       root,
-      apply(slope).map((mean, at) => g.add(mean, block.coordinates[at])),
+      shifted ? shifted.whitened : pull.map((mean, at) => g.add(mean, block.coordinates[at])),
     );
-    const own = times(g, block.covarianceFactor, standard);
-    effects.set(block, own);
-    known.push(...pairsOf(g, block, own));
-
-    const perLevel = [g.mul(-0.5, inner(g, standard, standard))];
+    const free = times(g, block.covarianceFactor, standard);
+    const { underPrior } = block;
+    const unpooled =
+      underPrior &&
+      free.map((value, at) => underPrior(at, value, g.mul(block.covarianceFactor[at][at], root.reciprocals[at])));
+    const perLevel = unpooled?.map(({ logDensity }) => logDensity) ?? [g.mul(-0.5, inner(g, standard, standard))];
     for (let at = 0; at < standard.length; at += FACTORS_PER_LOG) {
       perLevel.push(g.log(root.reciprocals.slice(at, at + FACTORS_PER_LOG).reduce((a, b) => g.mul(a, b))));
     }
-    logDensities.push(g.sum(g.total(perLevel), block.index.to));
+    settle(block, unpooled?.map(({ value }) => value) ?? free, g.sum(g.total(perLevel), block.index.to));
   }
   return {
     effects: parts.map((own) => own.flatMap((part) => effects.get(part) as Node[])),

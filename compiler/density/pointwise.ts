@@ -20,7 +20,7 @@ export interface PointwiseInputs {
   readonly effects: readonly { readonly index: Int32Array; readonly levelNames: readonly string[] }[];
 }
 
-/** The program `row` gives the log likelihood, or each of the family's parameters in turn, at every draw. */
+/** The program `row` gives the log likelihood times its weight, or each of the family's parameters in turn, at every draw. */
 export function compilePointwise(
   model: Model,
   drawCount: number,
@@ -54,11 +54,12 @@ export function compilePointwise(
     ...[...model.data].map(([name, column]) => [name, cell("observed", column)] as const),
     ...model.scalars.map((parameter) => [parameter.name, drawsOf(parameter)] as const),
   ]);
-  for (const { parameter, link, intercept, slopes, offset, blocks } of model.predictors) {
+  for (const { parameter, link, intercept, slopes, offset, blocks, bases } of model.predictors) {
     const terms = [
       intercept ? drawsOf(intercept) : 0,
       offset ? cell("columns", offset) : 0,
       ...slopes.map((slope) => g.mul(cell("columns", slope), drawsOf(slope.coefficient))),
+      ...bases.flatMap(({ columns }) => columns.map((column) => g.mul(cell("columns", column), drawsOf(column)))),
       ...blocks.flatMap(({ grouping, effects }) =>
         effects.map((effect) => {
           inputs.effects.push({ index: grouping.index, levelNames: effect.levelNames });
@@ -71,7 +72,7 @@ export function compilePointwise(
 
   const nodes =
     wanted === "logLikelihood"
-      ? [logLikelihood(g, model.family, bindings)]
+      ? [g.mul(model.weights ? cell("columns", model.weights) : 1, logLikelihood(g, model.family, bindings))]
       : model.family.parameters.map(({ name }) => bindings.get(name.value) as Node);
   const outputs = nodes.map((node): Output => ({ axis, node }));
   return { kernels: fuse(expandToPrimitives(g, [{ name: "row", outputs }]), Object.values(vectors)), inputs };

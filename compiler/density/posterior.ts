@@ -88,8 +88,8 @@ export function buildPosterior(model: Model): Posterior {
     return value;
   });
   const familyCoordinates = ancestry(familyScalars).filter((node) => node.op === "input" && node.stage === "parameter");
-  const quadratics = model.predictors.map(({ parameter, blocks }) =>
-    blocks.length > 0 ? holdQuadratic(parts, parameter, familyCoordinates) : undefined,
+  const quadratics = model.predictors.map(({ parameter, blocks, bases }) =>
+    blocks.length + bases.length > 0 ? holdQuadratic(parts, parameter, familyCoordinates) : undefined,
   );
   const declared = model.predictors.map((predictor, at) =>
     declarePredictor(parts, predictor, quadratics[at]?.quadratic),

@@ -12,7 +12,7 @@ export class Reported {
     this.entries.push({ section, names, output });
   }
 
-  scalar(section: Section, { name }: Parameter, node: Node): void {
+  scalar(section: Section, { name }: Pick<Parameter, "name">, node: Node): void {
     this.add(section, [name], { axis: SCALAR, node });
   }
 

@@ -26,17 +26,18 @@ export function byKeys(keys: readonly ArrayLike<number>[]): (a: number, b: numbe
 }
 
 function designColumnsOf({ response, data, predictors }: Model): DesignColumn[] {
-  const inPredictors = predictors.flatMap(({ slopes, offset, blocks }) => [
+  const inPredictors = predictors.flatMap(({ slopes, offset, blocks, bases }) => [
     ...slopes,
+    ...bases.flatMap(({ columns }) => columns),
     ...(offset ? [offset] : []),
-    ...blocks.flatMap(({ effects }) => effects),
+    ...blocks.flatMap<DesignColumn>(({ effects }) => effects),
   ]);
   return [response, ...data.values(), ...inPredictors];
 }
 
 export class RowLayout {
   readonly axis: Axis;
-  /** How many of the table's rows each row stands for. */
+  /** The sum of the weights of the table's rows that each row stands for. */
   readonly weight: Node;
   private readonly g: Graph;
   private readonly order: readonly number[];
@@ -51,17 +52,19 @@ export class RowLayout {
     ]);
     const sorted = Array.from({ length: model.rows.count }, (_, row) => row).sort(compare);
     const distinct: number[] = [];
-    const counts: number[] = [];
+    const totals: number[] = [];
+    const weightOf = (row: number): number => model.weights?.values[row] ?? 1;
     sorted.forEach((row, at) => {
-      if (at > 0 && compare(sorted[at - 1], row) === 0) counts[counts.length - 1]++;
-      else counts[distinct.push(row) - 1] = 1;
+      if (at > 0 && compare(sorted[at - 1], row) === 0) totals[totals.length - 1] += weightOf(row);
+      else totals[distinct.push(row) - 1] = weightOf(row);
     });
     const isMerged = distinct.length <= MOST_ROWS_LEFT_BY_MERGING * sorted.length;
+    const weights = isMerged ? totals : model.weights && sorted.map(weightOf);
 
     this.g = g;
     this.order = isMerged ? distinct : sorted;
     this.axis = { name: "row", size: this.order.length };
-    this.weight = isMerged ? g.data("weight", this.axis, new Float64Array(counts)) : g.constant(1);
+    this.weight = weights ? g.data("weight", this.axis, new Float64Array(weights)) : g.constant(1);
     for (const grouping of groupings) {
       const values = new Int32Array(this.order.map((row) => grouping.index[row]));
       this.indices.set(grouping, {

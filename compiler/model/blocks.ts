@@ -1,15 +1,16 @@
-// Blocks of varying effects: their groupings, columns, names and priors.
+// Blocks of partially pooled effects: their groupings, columns, names and priors.
 import { refuse } from "../../core/problem.ts";
-import { groupRows } from "../../data/groups.ts";
-import { type BlockTerms, groupKey } from "./bars.ts";
+import type { BlockTerms } from "./bars.ts";
 import type { Context } from "./context.ts";
 import { groupSdPrior } from "./default-priors.ts";
 import { designColumns, isLevel, type Limit } from "./design.ts";
-import { columnOf } from "./frame.ts";
+import { onesOf } from "./frame.ts";
+import { groupingOf, levelNamesOf } from "./groupings.ts";
+import { isConstantWithin } from "./level-constants.ts";
 import { MOST_COLUMNS, MOST_CORRELATED_EFFECTS } from "./limits.ts";
-import type { Block, DesignColumn, Grouping, VaryingEffect } from "./model.ts";
+import type { DesignColumn, Grouping, PooledBlock, VaryingEffect } from "./model.ts";
+import { POSITIVE } from "./priors.ts";
 import { isConstant, spreadOf } from "./spread.ts";
-import { termLabel } from "./terms.ts";
 
 const CORRELATED: Limit = {
   columns: MOST_CORRELATED_EFFECTS,
@@ -29,15 +30,15 @@ export function buildBlocks(
   owner: string | undefined,
   unit: number,
   context: Context,
-): Block[] {
-  const { frame, priors, notes } = context;
+): PooledBlock[] {
+  const { frame, encodings, priors, notes } = context;
   const prefix = owner ? `${owner}_` : "";
   const varying = new Map<Grouping, Map<string, BlockTerms>>();
 
-  return written.map((terms): Block => {
+  return written.map((terms): PooledBlock => {
     const { isCorrelated, span } = terms;
-    const grouping = groupingOf(terms, context);
-    const columns = designColumns(terms.effects, frame, isCorrelated ? CORRELATED : UNCORRELATED);
+    const grouping = groupingOf(terms.group, context);
+    const columns = designColumns(terms.effects, context, isCorrelated ? CORRELATED : UNCORRELATED);
     const sdName = (label: string): string => `sd_${grouping.name}__${prefix}${label}`;
     const sdClasses = [`${prefix}sd_${grouping.name}`, `${prefix}sd`];
     const corClasses = [`${prefix}cor_${grouping.name}`, `${prefix}cor`, `cor_${grouping.name}`, "cor"];
@@ -46,15 +47,21 @@ export function buildBlocks(
       isCorrelated &&
       terms.effects.hasIntercept &&
       ![sdName("Intercept"), ...sdClasses, ...corClasses].some((key) => priors.has(key));
-    const centred = new Set(mayCentre ? columns.filter(isNumeric) : []);
-    noteDistantZeros(
-      columns.filter((column) => !centred.has(column)),
-      grouping,
-      notes,
-    );
+    const centres = encodings.learn(`centres of ${sdName(columns.map(({ label }) => label).join())}`, () => {
+      const centred = mayCentre ? columns.filter(isNumeric) : [];
+      return new Map(centred.map(({ label, values }) => [label, spreadOf(values).mean]));
+    });
+    if (!encodings.isReplay) {
+      checkLevels(grouping, terms, context);
+      noteDistantZeros(
+        columns.filter(({ label }) => !centres.has(label)),
+        grouping,
+        notes,
+      );
+      if (terms.effects.hasIntercept) noteLevelConstants(columns, grouping, notes);
+    }
     if (terms.effects.hasIntercept) {
-      noteLevelConstants(columns, grouping, notes);
-      columns.unshift({ label: "Intercept", values: new Float64Array(frame.rows.count).fill(1) });
+      columns.unshift({ label: "Intercept", values: onesOf(frame) });
     }
 
     const taken = varying.get(grouping) ?? new Map<string, BlockTerms>();
@@ -65,11 +72,11 @@ export function buildBlocks(
       const earlier = taken.get(key);
       if (earlier !== undefined) refuseRepeat(column.label, grouping, terms, earlier);
       taken.set(key, terms);
-      const slot = { name: sdName(column.label), classes: sdClasses, range: { lower: 0, upper: Infinity }, span };
-      const stem = `r_${grouping.name}${owner ? `__${owner}` : ""}`;
-      const spread = spreadOf(column.values);
-      const sd = priors.parameter(slot, () => groupSdPrior(unit, spread, centred.has(column)));
-      if (sd.prior.kind === "flat" && grouping.levels.length < LEAST_LEVELS_FOR_FLAT_SD) {
+      const slot = { name: sdName(column.label), classes: sdClasses, range: POSITIVE, span };
+      const centre = centres.get(column.label);
+      const sd = priors.parameter(slot, () => groupSdPrior(unit, spreadOf(column.values), centre !== undefined));
+      const isTooFew = !encodings.isReplay && grouping.levels.length < LEAST_LEVELS_FOR_FLAT_SD;
+      if (context.method === "hmc" && sd.prior.kind === "flat" && isTooFew) {
         refuse(
           span,
           `With only ${grouping.levels.length} levels of ${grouping.name}, ${sd.name} has no posterior under a flat prior.`,
@@ -79,8 +86,8 @@ export function buildBlocks(
       return {
         ...column,
         sd,
-        ...(centred.has(column) && { centre: spread.mean }),
-        levelNames: grouping.levels.map((level) => `${stem}[${level},${column.label}]`),
+        ...(centre !== undefined && { centre }),
+        levelNames: levelNamesOf(grouping, column.label, owner),
       };
     });
     if (!isCorrelated || effects.length === 1) return { grouping, effects };
@@ -109,12 +116,7 @@ function refuseRepeat(label: string, { name }: Grouping, terms: BlockTerms, earl
   );
 }
 
-function groupingOf({ group, span }: BlockTerms, { family, frame, groupings, notes }: Context): Grouping {
-  const known = groupings.get(groupKey(group));
-  if (known !== undefined) return known;
-
-  const name = termLabel(group);
-  const { index, levels } = groupRows(group.map((variable) => columnOf(frame, variable)));
+function checkLevels({ name, levels }: Grouping, { span }: BlockTerms, { family, frame, notes }: Context): void {
   if (levels.length === 1) {
     refuse(
       span,
@@ -131,9 +133,6 @@ function groupingOf({ group, span }: BlockTerms, { family, frame, groupings, not
   if (levels.length === frame.rows.count && family.support !== "count") {
     notes.push(`Every row has its own level of ${name}, so the data can hardly tell its effects from noise.`);
   }
-  const grouping = { name, levels, index };
-  groupings.set(groupKey(group), grouping);
-  return grouping;
 }
 
 /**
@@ -152,18 +151,9 @@ function noteDistantZeros(columns: readonly DesignColumn[], { name }: Grouping, 
 }
 
 /** A slope is learned from differences within a level. */
-function noteLevelConstants(
-  columns: readonly DesignColumn[],
-  { name, levels, index }: Grouping,
-  notes: string[],
-): void {
-  const constants = columns.filter(({ values }) => {
-    const seen = new Float64Array(levels.length).fill(NaN);
-    return values.every((value, row) => {
-      if (Number.isNaN(seen[index[row]])) seen[index[row]] = value;
-      return seen[index[row]] === value;
-    });
-  });
+function noteLevelConstants(columns: readonly DesignColumn[], grouping: Grouping, notes: string[]): void {
+  const { name } = grouping;
+  const constants = columns.filter(({ values }) => isConstantWithin(values, grouping));
   for (const label of new Set(constants.map(({ term }) => term?.label))) {
     notes.push(
       `${label} never changes within a level of ${name}, so its varying slope cannot be told from the varying intercept.`,

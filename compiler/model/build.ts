@@ -1,42 +1,95 @@
 // From a model's entry in the spec and a table to the model: terms first, then rows, columns and priors.
 import { refuse } from "../../core/problem.ts";
 import type { Table } from "../../core/table.ts";
+import type { Expression } from "../../grammar/ast.ts";
 import { printExpression } from "../../grammar/print.ts";
 import type { FamilySpec, ModelSpec } from "../../grammar/spec.ts";
 import { checkUserFamilies } from "../families/catalogue.ts";
 import { LINKS } from "../families/links.ts";
 import { linkNamed } from "../families/validate.ts";
-import { variablesOf } from "./bars.ts";
+import { groupsOf, variablesOf } from "./bars.ts";
+import { withColumnSets } from "./column-sets.ts";
 import type { Context } from "./context.ts";
 import { scalarPrior } from "./default-priors.ts";
 import { planModel } from "./family-call.ts";
 import { checkFlatTails } from "./flat-tails.ts";
-import { buildFrame } from "./frame.ts";
+import { buildFrame, type Reading } from "./frame.ts";
+import { groupingOf } from "./groupings.ts";
 import { isFree } from "./identification.ts";
 import type { Model, Parameter, Predictor } from "./model.ts";
 import { readObserved } from "./observed.ts";
-import { buildPredictor } from "./predictor.ts";
+import { buildPredictor, refusePooling } from "./predictor.ts";
 import { PriorBook } from "./priors.ts";
+import { unshielded } from "./variable.ts";
+import { readWeights } from "./weights.ts";
 
-/** `table` is already filtered and has the derived columns. */
-export function buildModel(modelSpec: ModelSpec, table: Table, userFamilies: readonly FamilySpec[]): Model {
+export interface RowOptions {
+  /** Without it the response is NaN, and neither it nor the weights and clusters are read. */
+  readonly needsResponse: boolean;
+  /** Reads the weights without the response too. */
+  readonly needsWeights?: boolean;
+  /** Whether a row at a factor's level that the fit never saw is dropped and listed. Otherwise it is refused. */
+  readonly dropsUnknown?: boolean;
+}
+
+/** What a model's predictors read, with shorthands and sets of columns written out. */
+export function expressionsOf(entry: ModelSpec, table: Table, userFamilies: readonly FamilySpec[]): Expression[] {
+  const { predictors } = planModel(
+    withColumnSets(entry, { ...table, encodings: table.encodings.fork() }),
+    userFamilies,
+  );
+  return predictors.flatMap(variablesOf).map(({ expression }) => expression);
+}
+
+/** `prepared` is already filtered and has the derived columns. */
+export function buildModel(
+  entry: ModelSpec,
+  prepared: Table,
+  userFamilies: readonly FamilySpec[],
+  { needsResponse, needsWeights = needsResponse, dropsUnknown }: RowOptions = { needsResponse: true },
+): Model {
   checkUserFamilies(userFamilies);
-  const plan = planModel(modelSpec, userFamilies);
+  const encodings = prepared.encodings.fork();
+  const table = { ...prepared, encodings };
+  const plan = planModel(withColumnSets(entry, table), userFamilies);
   const { family } = plan;
-  const { span } = modelSpec.formula;
+  const { method, formula } = entry;
+  const { span } = formula;
+  if (method === "ml") plan.predictors.forEach(refusePooling);
   const variables = plan.predictors.flatMap(variablesOf);
   const response = printExpression(plan.response);
   const circular = variables.find(({ expression }) => printExpression(expression) === response)?.expression;
   if (circular) refuse(circular.span, `The response ${response} cannot predict itself.`, "Remove it from the terms.");
 
+  const weight = needsWeights && entry.weights ? unshielded(entry.weights) : undefined;
+  const errors = encodings.isReplay ? undefined : entry.errors;
+  const clusters = errors?.by?.flatMap(groupsOf) ?? [];
+  const readings: Reading[] = [
+    ...[...(needsResponse ? [plan.response] : []), ...plan.data.values()].map((expression) => ({ expression })),
+    ...variables,
+    ...(weight ? [{ expression: weight, isWeight: true }] : []),
+    ...clusters.flat(),
+  ];
   const notes: string[] = [];
-  const given = [plan.response, ...plan.data.values()].map((expression) => ({ expression }));
-  const frame = buildFrame([...given, ...variables], table, span, notes);
+  const needsPlaces = errors?.type === "conley";
+  const frame = buildFrame(readings, table, { span, notes, needsResponse, dropsUnknown, needsPlaces });
   const observed = readObserved(plan, frame, notes);
-  const priors = new PriorBook(modelSpec.priors, table);
-  const context: Context = { family, frame, observed, priors, groupings: new Map(), notes };
+  const weights = weight && readWeights(weight, frame, method, notes);
+  const priors = new PriorBook(entry.priors, table, method);
+  const context: Context = {
+    family,
+    method,
+    frame,
+    encodings,
+    observed,
+    priors,
+    groupings: new Map(),
+    parts: new Map(),
+    notes,
+  };
 
-  const predictors = plan.predictors.map((predictor) => buildPredictor(predictor, context));
+  const surroundings = { isSolePredictor: plan.predictors.length === 1, hasWeights: entry.weights !== undefined };
+  const predictors = plan.predictors.map((predictor) => buildPredictor(predictor, surroundings, context));
   const scalars = family.parameters
     .filter(({ name }) => !predictors.some(({ parameter }) => parameter === name.value))
     .map((declared) => {
@@ -50,17 +103,24 @@ export function buildModel(modelSpec: ModelSpec, table: Table, userFamilies: rea
   }
 
   const model: Model = {
-    name: modelSpec.name.value,
+    name: entry.name.value,
     formula: span.source.text.slice(span.start, span.end),
     family,
+    method,
     rows: frame.rows,
     response: observed.response,
     data: observed.data,
+    ...(weights && { weights }),
+    ...(clusters.length > 0 && { clusters: clusters.map((group) => groupingOf(group, context)) }),
+    ...(frame.table.panel && { panel: frame.table.panel }),
     predictors,
     scalars,
+    encodings: new Map([...prepared.encodings.stored(), ...encodings.stored()]),
     notes: [...new Set(notes)],
   };
-  for (const scalar of scalars) checkFlatTails(scalar, model, priors.spanOf(scalar.name) ?? span);
+  if (method === "hmc" && !encodings.isReplay) {
+    for (const scalar of scalars) checkFlatTails(scalar, model, priors.spanOf(scalar.name) ?? span);
+  }
   return model;
 }
 
@@ -69,5 +129,8 @@ function hasUnknowns(predictors: readonly Predictor[], scalars: readonly Paramet
     ...(intercept ? [intercept] : []),
     ...slopes.map(({ coefficient }) => coefficient),
   ]);
-  return predictors.some(({ blocks }) => blocks.length > 0) || [...coefficients, ...scalars].some(isFree);
+  return (
+    predictors.some(({ blocks, gps, bases }) => blocks.length + gps.length + bases.length > 0) ||
+    [...coefficients, ...scalars].some(isFree)
+  );
 }

@@ -25,7 +25,7 @@ const LEAST_SHARE_OF_RANGE = 1 / 20;
 const twoDigits = (value: number): number => Number(value.toPrecision(2));
 
 /** A location loses nothing by being rounded to the second digit of its scale. */
-function roundedBeside(location: number, scale: number): number {
+export function roundedBeside(location: number, scale: number): number {
   const step = 10 ** (Math.floor(Math.log10(scale)) - 1);
   return Number((Math.round(location / step) * step).toPrecision(15));
 }
@@ -42,6 +42,13 @@ export const interceptPrior = ({ location, unit }: Scale): Prior =>
 
 export const slopePrior = (unit: number, column: Spread): Prior =>
   distribution("normal", 0, twoDigits((WIDTH * unit) / variationOf(column)));
+
+export const fixedEffectPrior = (unit: number): Prior => distribution("normal", 0, twoDigits(WIDTH * unit));
+
+/** A spline's columns are scaled so that this SD is about the size of its bends. */
+export const smoothSdPrior = (unit: number): Prior => distribution("student_t", 3, 0, twoDigits(WIDTH * unit));
+
+export const autocorrelationPrior = (): Prior => distribution("uniform", -1, 1);
 
 /** An uncentred column's size is measured from 0. */
 export const groupSdPrior = (unit: number, column: Spread, isCentred: boolean): Prior =>
@@ -128,7 +135,7 @@ const netOf = (scale: Scale, offset?: Float64Array): Scale =>
   offset ? { ...scale, location: scale.location - spreadOf(offset).mean } : scale;
 
 /** The value whose logarithm is the most probable, to within 5%. */
-function typicalMagnitude(prior: Prior): number {
+export function typicalMagnitude(prior: Prior): number {
   if (prior.kind !== "distribution") return prior.kind === "constant" && prior.value > 0 ? prior.value : 1;
   const { logKernel, support }: Distribution = DISTRIBUTIONS[prior.name];
   const [lower, upper] = support(...prior.args);

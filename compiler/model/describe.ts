@@ -1,8 +1,26 @@
 // A model as equations with their priors, in the symbols of the coefficient table, for a terminal or a page.
 import { withCommas } from "../../core/digits.ts";
+import type { Method } from "../../grammar/spec.ts";
+import { gpEquations } from "../gp/describe.ts";
+import { parametersOf } from "../gp/process.ts";
 import { isLevel } from "./design.ts";
 import { listed } from "./identification.ts";
-import type { Block, DesignColumn, Grouping, Model, Parameter, Predictor, Prior } from "./model.ts";
+import type {
+  Basis,
+  Block,
+  DesignColumn,
+  FixedBlock,
+  Grouping,
+  LevelEffect,
+  Model,
+  Parameter,
+  PooledBlock,
+  Predictor,
+  Prior,
+  Process,
+  Total,
+} from "./model.ts";
+import { applied, elided, joined, numberText, plain, runsOf, symbol, tuple } from "./pieces.ts";
 import { supportOf } from "./read-prior.ts";
 
 export interface Piece {
@@ -38,50 +56,29 @@ export function describeModel(model: Model): ModelDescription {
     const position = groupings.indexOf(grouping);
     return LEVEL_LETTERS[position] ?? `j${position + 1}`;
   };
+  const priors = [
+    ...model.predictors.flatMap((predictor) => predictorPriors(predictor, letterOf)),
+    ...model.scalars.map((scalar) => priorEquation([[{ text: scalar.name, role: "symbol" }]], scalar)),
+  ];
   return {
     model: [
       likelihood(model),
       ...model.predictors.flatMap((predictor) => [
-        linearPredictor(predictor, letterOf),
-        ...predictor.blocks.flatMap((block) => pooling(block, letterOf(block.grouping))),
+        linearPredictor(predictor, letterOf, model.method),
+        ...predictor.blocks.flatMap((block) => (block.isFixed ? [] : pooling(block, letterOf(block.grouping)))),
+        ...splinesOf(predictor).map(penalty),
+        ...processesOf(predictor).flatMap((process) => process.model),
+        ...predictor.totals.map(totalEquation),
       ]),
     ],
-    priors: [
-      ...model.predictors.flatMap(predictorPriors),
-      ...model.scalars.map((scalar) => priorEquation([[{ text: scalar.name, role: "symbol" }]], scalar)),
-    ],
+    // Under ml, only the parameters that are held constant have a line.
+    priors: model.method === "ml" ? priors.filter(({ relation }) => relation === "=") : priors,
   };
 }
 
 type LevelLetter = (grouping: Grouping) => string;
 
 const LEVEL_LETTERS = "jklmn";
-const LONGEST_RUN_SHOWN = 6;
-
-const plain = (text: string): Piece => ({ text, role: "plain" });
-const joined = (items: Piece[][], separator: string): Piece[] =>
-  items.flatMap((item, position) => (position === 0 ? item : [plain(separator), ...item]));
-const tuple = (items: Piece[][]): Piece[] => [plain("("), ...joined(items, ", "), plain(")")];
-const applied = (name: string, args: Piece[][]): Piece[] => [{ text: name, role: "word" }, ...tuple(args)];
-const elided = (items: Piece[][]): Piece[][] =>
-  items.length > LONGEST_RUN_SHOWN ? [items[0], items[1], [plain("…")], items[items.length - 1]] : items;
-const numberText = (value: number): string => String(Number(value.toPrecision(10)));
-
-/** `b_TA` becomes b with the subscript TA. */
-function symbol(name: string): Piece[] {
-  const split = name.indexOf("_");
-  return [{ text: name.slice(0, split), role: "symbol", subscript: name.slice(split + 1) }];
-}
-
-function runsOf<T>(items: readonly T[], keyOf: (item: T) => string | undefined): T[][] {
-  const runs: T[][] = [];
-  for (const item of items) {
-    const run = runs.at(-1);
-    if (run !== undefined && keyOf(run[0]) === keyOf(item)) run.push(item);
-    else runs.push([item]);
-  }
-  return runs;
-}
 
 function likelihood(model: Model): Equation {
   const data = [...model.data].map(([name, { label }]): Piece[] => [
@@ -93,7 +90,11 @@ function likelihood(model: Model): Equation {
     left: [{ text: model.response.label, role: "data" }],
     relation: "~",
     right: applied(model.family.name.value, [...parameters, ...data]),
-    note: `for each of ${withCommas(model.rows.count)} rows`,
+    note: [
+      `for each of ${withCommas(model.rows.count)} rows`,
+      ...(model.weights ? [`weighted by ${model.weights.label}`] : []),
+      ...(model.method === "ml" ? ["by maximum likelihood"] : []),
+    ].join(", "),
   };
 }
 
@@ -107,26 +108,39 @@ function products<T extends DesignColumn>(columns: readonly T[], coefficientOf: 
 }
 
 /** The name of an effect's deviations, with a letter in place of the level. */
-function deviation(block: Block, effect: Block["effects"][number], letter: string): Piece[] {
+function deviation(block: Block, effect: LevelEffect, letter: string): Piece[] {
   const name = effect.levelNames[0];
   const stem = name.slice(0, -`[${block.grouping.levels[0]},${effect.label}]`.length);
   return symbol(`${stem}[${letter},${effect.label}]`);
 }
 
-function linearPredictor(predictor: Predictor, letterOf: LevelLetter): Equation {
+function linearPredictor(predictor: Predictor, letterOf: LevelLetter, method: Method): Equation {
   const { intercept, slopes, offset, blocks, link } = predictor;
   const summands: Piece[][] = [
     ...(intercept ? [symbol(intercept.name)] : []),
     ...products(slopes, ({ coefficient }) => symbol(coefficient.name)),
+    ...splinesOf(predictor).flatMap((run) =>
+      products(
+        run.flatMap(({ columns }) => columns),
+        ({ name }) => symbol(name),
+      ),
+    ),
+    ...processesOf(predictor).map(({ summand }) => summand),
     ...(offset ? [[{ text: offset.label, role: "data" } as const]] : []),
     ...blocks.flatMap((block) =>
-      products(block.effects, (effect) => deviation(block, effect, letterOf(block.grouping))),
+      products<LevelEffect>(block.effects, (effect) => deviation(block, effect, letterOf(block.grouping))),
     ),
   ];
   const parameter: Piece[] = [{ text: predictor.parameter, role: "symbol" }];
   const groupings = [...new Set(blocks.map(({ grouping }) => grouping))];
   const legend = groupings.map((grouping) => `${letterOf(grouping)} is the row's ${grouping.name}`);
-  const columns = [...slopes, ...blocks.flatMap(({ effects }) => effects)];
+  if (method === "ml" && blocks.some(({ isFixed }) => isFixed)) {
+    legend.push("the fe effects are absorbed, and take the intercept's place");
+  }
+  const columns = [...slopes, ...blocks.flatMap<DesignColumn>(({ effects }) => effects)];
+  if (columns.some(({ term }) => term?.shapes?.some(({ form }) => form.kind === "poly" && !form.isRaw))) {
+    legend.push("poly1, poly2, … are the polynomials that are orthonormal over the rows used");
+  }
   if (columns.some(({ term }) => term?.parts.some(isLevel))) {
     legend.push("a condition in brackets is 1 where it holds and 0 elsewhere");
   }
@@ -139,14 +153,74 @@ function linearPredictor(predictor: Predictor, letterOf: LevelLetter): Equation 
   };
 }
 
-function pooling(block: Block, letter: string): Equation[] {
-  const { grouping, effects, correlation } = block;
-  const note = `for each of the ${withCommas(grouping.levels.length)} levels of ${grouping.name}`;
+const forEachLevel = ({ name, levels }: Grouping): string =>
+  `for each of the ${withCommas(levels.length)} levels of ${name}`;
+
+const centredNormal = ({ name }: Parameter): Piece[] => applied("normal", [[plain("0")], symbol(name)]);
+
+/** The bases of each `s()`, of which `by` makes several. */
+const splinesOf = ({ bases }: Predictor): Basis[][] =>
+  runsOf(
+    bases.filter(({ gp }) => !gp),
+    ({ columns }) => columns[0].term?.label,
+  );
+
+const processesOf = ({ gps, bases }: Predictor) => [
+  ...gps.map((term) => gpEquations(term)),
+  ...bases.flatMap(({ gp, columns }) => (gp ? gpEquations(gp.term, columns.length) : [])),
+];
+
+const bends = ({ length }: readonly DesignColumn[]): string =>
+  `s1, s2, … are the bends of a natural cubic spline with ${length + 2} knots`;
+
+function penalty([{ columns, hyperparameters }, ...others]: readonly Basis[]): Equation {
+  return {
+    left: joined(elided(columns.map(({ name }) => symbol(name))), ", "),
+    relation: "~",
+    right: centredNormal(hyperparameters[0].parameter),
+    note: bends(columns) + (others.length > 0 ? "; every other level has a spline and an SD of its own" : ""),
+  };
+}
+
+const totalEquation = ({ name, of }: Total): Equation => ({
+  left: symbol(name),
+  relation: "=",
+  right: joined(elided(of.map(symbol)), " + "),
+});
+
+function succession(block: PooledBlock, { correlation }: Process, letter: string): Equation {
+  const [effect] = block.effects;
+  const [sd, before] = [symbol(effect.sd.name), deviation(block, effect, `${letter}-1`)];
+  const ar = correlation && symbol(correlation.name);
+  return {
+    left: deviation(block, effect, letter),
+    relation: "~",
+    right: applied(
+      "normal",
+      ar
+        ? [
+            [...ar, plain("·"), ...before],
+            [...sd, plain("·√(1 - "), ...ar, plain("²)")],
+          ]
+        : [before, sd],
+    ),
+    note: `for each step of ${block.grouping.name}, also across gaps; the first has mean 0 and SD ${effect.sd.name}`,
+  };
+}
+
+function pooling(block: PooledBlock, letter: string): Equation[] {
+  const { grouping, effects, correlation, process, isCurve } = block;
+  if (process) return [succession(block, process, letter)];
+  const note = forEachLevel(grouping);
+  if (isCurve) {
+    const left = joined(elided(effects.map((effect) => deviation(block, effect, letter))), ", ");
+    return [{ left, relation: "~", right: centredNormal(effects[0].sd), note: `${note}; ${bends(effects)}` }];
+  }
   if (correlation === undefined) {
     return effects.map((effect) => ({
       left: deviation(block, effect, letter),
       relation: "~",
-      right: applied("normal", [[plain("0")], symbol(effect.sd.name)]),
+      right: centredNormal(effect.sd),
       note,
     }));
   }
@@ -166,7 +240,14 @@ function pooling(block: Block, letter: string): Equation[] {
   ];
 }
 
-function predictorPriors({ intercept, slopes, blocks }: Predictor): Equation[] {
+const fixedPriors = (block: FixedBlock, letter: string): Equation[] =>
+  block.effects.map((effect) =>
+    priorEquation([deviation(block, effect, letter)], effect.each, `unpooled, ${forEachLevel(block.grouping)}`),
+  );
+
+function predictorPriors(predictor: Predictor, letterOf: LevelLetter): Equation[] {
+  const { intercept, slopes } = predictor;
+  const blocks = predictor.blocks.filter((block): block is PooledBlock => !block.isFixed);
   const places = new Map(blocks.map((block) => [block.effects[0].sd, whereCentred(block)]));
   const shared = (parameters: Parameter[]): Equation[] =>
     runsOf(parameters, (parameter) => JSON.stringify([parameter.prior, places.get(parameter)])).map((run) =>
@@ -176,13 +257,17 @@ function predictorPriors({ intercept, slopes, blocks }: Predictor): Equation[] {
   return [
     ...(intercept ? [priorEquation([symbol(intercept.name)], intercept, where)] : []),
     ...shared(slopes.map(({ coefficient }) => coefficient)),
-    ...shared(blocks.flatMap(({ effects }) => effects.map(({ sd }) => sd))),
+    ...predictor.blocks.flatMap((block) => (block.isFixed ? fixedPriors(block, letterOf(block.grouping)) : [])),
+    ...shared([...new Set(blocks.flatMap(({ effects }) => effects.map(({ sd }) => sd)))]),
+    ...shared(blocks.flatMap(({ process }) => process?.correlation ?? [])),
+    ...shared(predictor.bases.flatMap(({ hyperparameters }) => hyperparameters.map(({ parameter }) => parameter))),
+    ...shared(predictor.gps.flatMap(parametersOf)),
     ...blocks.flatMap((block) => (block.correlation ? [correlationPrior(block.correlation, whereCentred(block))] : [])),
   ];
 }
 
 /** Where the priors of a block's intercept SD and correlations apply, unless that is at 0. */
-function whereCentred({ effects }: Block): string | undefined {
+function whereCentred({ effects }: PooledBlock): string | undefined {
   const labels = effects.filter(({ centre }) => centre).map(({ label }) => label);
   if (labels.length === 0) return undefined;
   return `with ${listed(labels)} at ${labels.length === 1 ? "its mean" : "their means"}`;

@@ -8,7 +8,7 @@ export type MeasuredSlope = Slope & MeasuredColumn;
 const MOST_NOTES = 5;
 const MOST_LABELS = 6;
 
-const isFlat = ({ prior }: Parameter): boolean => prior.kind === "flat";
+export const isFlat = ({ prior }: Parameter): boolean => prior.kind === "flat";
 export const isFree = ({ prior }: Parameter): boolean => prior.kind !== "constant";
 
 export function checkIdentified(

@@ -8,3 +8,9 @@ export const MOST_CORRELATED_EFFECTS = 20;
 
 /** Rows times columns of one design: 1.6 GB. */
 export const MOST_CELLS = 200_000_000;
+
+/** Higher powers follow the noise, and swing wildly at the ends. */
+export const MOST_DEGREE = 12;
+export const MOST_BINS = 100;
+export const MOST_KNOTS = 100;
+export const MOST_LAGS = 400;

@@ -1,14 +1,18 @@
 // Gives each parameter the narrowest of the user's priors that covers it, or else its default.
+import type { Encodings } from "../../core/encodings.ts";
 import { refuse, type Span, suggest } from "../../core/problem.ts";
 import type { Table } from "../../core/table.ts";
-import type { Definition } from "../../grammar/spec.ts";
-import type { Block, Parameter, Prior } from "./model.ts";
+import type { Definition, Method } from "../../grammar/spec.ts";
+import type { Parameter, PooledBlock, Prior } from "./model.ts";
 import { readPrior, supportOf, type WrittenPrior } from "./read-prior.ts";
 
 export interface Range {
   readonly lower: number;
   readonly upper: number;
 }
+
+export const REAL_LINE: Range = { lower: -Infinity, upper: Infinity };
+export const POSITIVE: Range = { lower: 0, upper: Infinity };
 
 export interface Slot {
   readonly name: string;
@@ -27,6 +31,7 @@ interface Entry {
 
 /** Uniform over correlation matrices is brms's default; 2 also keeps a weakly informed one away from ±1. */
 const DEFAULT_ETA = 2;
+const NO_PRIOR: Prior = { kind: "flat", isDefault: true };
 
 /** Remembers which keys the model has, so that it can refuse a prior that matches none of them. */
 export class PriorBook {
@@ -35,12 +40,24 @@ export class PriorBook {
   private readonly names = new Set<string>();
   private readonly correlationClasses = new Map<string, string>();
 
-  constructor(definitions: readonly Definition[], table: Table) {
+  private readonly encodings: Encodings;
+  private readonly method: Method;
+
+  constructor(definitions: readonly Definition[], table: Table, method: Method) {
+    this.encodings = table.encodings;
+    this.method = method;
     this.entries = new Map(
-      definitions.map(({ name, expression }) => [
-        name.value,
-        { prior: readPrior(expression, table), keySpan: name.span, span: expression.span },
-      ]),
+      definitions.map(({ name, expression }) => {
+        const prior = this.encodings.learn(`prior ${name.value}`, () => readPrior(expression, table));
+        if (method === "ml" && prior.kind !== "constant") {
+          refuse(
+            expression.span,
+            "Under method: ml a parameter has no prior, so this one would be ignored.",
+            "Remove it, fix the parameter with constant(v), or use method: hmc.",
+          );
+        }
+        return [name.value, { prior, keySpan: name.span, span: expression.span }];
+      }),
     );
   }
 
@@ -58,7 +75,8 @@ export class PriorBook {
     const covering = this.narrowest(classes);
     const entry = this.entries.get(name) ?? covering;
     const span = entry?.span ?? slot.span;
-    const prior = entry?.prior ?? byDefault();
+    const prior =
+      entry?.prior ?? (this.method === "ml" ? NO_PRIOR : this.encodings.learn(`default prior of ${name}`, byDefault));
     if (prior.kind === "lkj") {
       refuse(span, `lkj is a prior for correlations, which ${name} is not.`, "Use it under the key cor only.");
     }
@@ -72,7 +90,7 @@ export class PriorBook {
     return { name, prior, lower, upper };
   }
 
-  correlation(names: readonly string[], classes: readonly string[], span: Span): Block["correlation"] {
+  correlation(names: readonly string[], classes: readonly string[], span: Span): PooledBlock["correlation"] {
     for (const name of names) {
       this.claim(name, span);
       this.correlationClasses.set(name, classes[0]);

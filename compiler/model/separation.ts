@@ -1,10 +1,14 @@
 // Finds coefficients that the data push toward infinity, as that of a region with no events. The sampler sees nothing
 // wrong with them, but their size comes from the prior. Columns that separate only in combination are not found.
 import { group } from "d3-array";
+import { withCommas } from "../../core/digits.ts";
+import { refuse, type Span } from "../../core/problem.ts";
 import type { Support } from "../../grammar/spec.ts";
 import { isLevel } from "./design.ts";
-import { isFree, listed, type MeasuredSlope } from "./identification.ts";
-import type { DesignColumn } from "./model.ts";
+import { fixedLabel } from "./fixed-blocks.ts";
+import { isFlat, isFree, listed, type MeasuredSlope } from "./identification.ts";
+import { soleValues } from "./level-constants.ts";
+import type { DesignColumn, FixedBlock } from "./model.ts";
 import { isConstant, spreadOf } from "./spread.ts";
 
 export function noteSeparation(
@@ -51,4 +55,42 @@ function splitsExtremes(
     if (y[row] > 0) highestCut = Math.min(highestCut, sign * values[row]);
   }
   return lowestCut <= highestCut;
+}
+
+/** A level of `fe()` whose response is always at an extreme, or whose trend never changes, rests on its prior. */
+export function checkFixedLevels(block: FixedBlock, response: DesignColumn, support: Support, span: Span): string[] {
+  const { grouping, effects } = block;
+  const [{ each }, trend] = effects;
+  const levelsWhere = (values: Float64Array, holds: (sole: number) => boolean): string[] => {
+    const sole = soleValues(values, grouping);
+    return grouping.levels.filter((_, level) => holds(sole[level]));
+  };
+  const findings = [
+    {
+      each,
+      levels: levelsWhere(response.values, (y) =>
+        support === "binary" ? !Number.isNaN(y) : support === "count" && y === 0,
+      ),
+      finding: `${response.label} is always ${support === "binary" ? "0, or always 1," : "0"}`,
+      outcome: "Their rows are kept, but the data bound their effects on one side only, and the prior sets the size.",
+    },
+    {
+      each: trend?.each,
+      levels: trend ? levelsWhere(trend.values, (time) => !Number.isNaN(time)) : [],
+      finding: `${trend?.label} never changes`,
+      outcome: "Their trends only repeat the prior.",
+    },
+  ];
+  return findings.flatMap(({ each: parameter, levels, finding, outcome }) => {
+    if (levels.length === 0) return [];
+    const where = `${finding} in ${withCommas(levels.length)} of the ${withCommas(grouping.levels.length)} levels of ${fixedLabel(block)} (${listed(levels)})`;
+    if (isFlat(parameter)) {
+      refuse(
+        span,
+        `${where}, so under a flat prior their effects have no posterior.`,
+        "Give fe a proper prior such as normal(0, 3), or use method: ml.",
+      );
+    }
+    return [`${where}. ${outcome}`];
+  });
 }

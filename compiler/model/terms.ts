@@ -6,7 +6,10 @@ import type { Call, Expression } from "../../grammar/ast.ts";
 import { isBar } from "../../grammar/operators.ts";
 import { printExpression } from "../../grammar/print.ts";
 import { MOST_COLUMNS } from "./limits.ts";
-import { readVariable, soleArgument, type Variable } from "./variable.ts";
+import { readTermVariable } from "./shapes.ts";
+import { type Bundle, SHORTHANDS } from "./shorthands.ts";
+import { readSmooth, type Smooth } from "./smooth-call.ts";
+import { soleArgument, type Variable } from "./variable.ts";
 
 export type Binary = Extract<Expression, { kind: "binary" }>;
 
@@ -27,7 +30,25 @@ export interface Bar {
 export interface Expansion extends Terms {
   readonly offsets: readonly Variable[];
   readonly bars: readonly Bar[];
+  /** The calls of `STANDALONE` terms. */
+  readonly standalones: readonly Call[];
+  /** Their straight lines are among the terms. */
+  readonly smooths: readonly Smooth[];
+  /** Their members are among the terms. */
+  readonly bundles: readonly Bundle[];
 }
+
+/** Terms that are no columns, and so can only be added. */
+const STANDALONE = ["fe", "gp", "ar1", "rw"];
+
+const isSmooth = (expression: Expression): boolean => expression.kind === "call" && expression.callee.text === "s";
+
+/** `(a + b + c)`, for a shorthand that stands for several terms. */
+export const sumOf = (summands: readonly Expression[], span: Span): Expression => ({
+  kind: "parentheses",
+  inner: summands.reduce((left, right) => ({ kind: "binary", operator: "+", left, right, span })),
+  span,
+});
 
 export const termLabel = (term: Term): string => term.map(({ label }) => label).join(":");
 
@@ -43,6 +64,9 @@ export function expandTerms(...parts: Expression[]): Expansion {
     terms: terms.toSorted((a, b) => a.length - b.length).map((product) => expander.termOf(product)),
     offsets: [...expander.offsets.values()],
     bars: expander.bars,
+    standalones: [...expander.standalones.values()],
+    smooths: [...expander.smooths.values()],
+    bundles: [...expander.bundles.values()],
     span: parts[0].span,
   };
 }
@@ -54,6 +78,9 @@ class Expander {
   hasIntercept = true;
   readonly offsets = new Map<string, Variable>();
   readonly bars: Bar[] = [];
+  readonly standalones = new Map<string, Call>();
+  readonly smooths = new Map<string, Smooth>();
+  readonly bundles = new Map<string, Bundle>();
   private readonly variables: Variable[] = [];
   private readonly positions = new Map<string, number>();
 
@@ -92,16 +119,56 @@ class Expander {
     }
     if (isBarTerm(expression)) {
       this.addBar({ bar: expression, isBare: true }, isOutermost);
-      return expression.left.kind === "number" ? [] : this.products(expression.left, false);
-    }
-    if (expression.kind === "call" && expression.callee.text === "offset") {
-      this.addOffset(expression, isOutermost);
-      return [];
+      return expression.left.kind === "number" ? [] : this.products(expression.left, isSmooth(expression.left));
     }
     if (expression.kind === "binary" && [":", "*", "/"].includes(expression.operator)) return this.crossed(expression);
-    const variable = readVariable(expression);
+    const special = expression.kind === "call" ? this.special(expression, isOutermost) : undefined;
+    return special ?? [[this.positionOf(readTermVariable(expression))]];
+  }
+
+  /** The products of a call that is no variable. */
+  private special(call: Call, isOutermost: boolean): Product[] | undefined {
+    const name = call.callee.text;
+    const shorthand = SHORTHANDS.get(name);
+    if (shorthand) return shorthand(call).flatMap((bundle) => this.addBundle(bundle));
+    if (isSmooth(call)) return [this.addSmooth(call, isOutermost)];
+    if (name === "offset") this.addOffset(call, isOutermost);
+    else if (STANDALONE.includes(name)) this.addStandalone(call, isOutermost);
+    else return undefined;
+    return [];
+  }
+
+  private positionOf(variable: Variable): number {
     if (!this.positions.has(variable.key)) this.positions.set(variable.key, this.variables.push(variable) - 1);
-    return [[this.positions.get(variable.key) as number]];
+    return this.positions.get(variable.key) as number;
+  }
+
+  private addBundle(bundle: Bundle): Product[] {
+    const { base, members, span } = bundle;
+    const key = JSON.stringify([base.key, bundle.kind === "means" && bundle.by]);
+    const earlier = this.bundles.get(key);
+    if (earlier?.kind === "lags" && bundle.kind === "lags" && earlier.lags.join() !== bundle.lags.join()) {
+      refuse(span, `${base.label} has two sets of lags.`, "Write one range, and any other lag as lag(x, 12).");
+    }
+    this.bundles.set(key, bundle);
+    return members.map((member) => {
+      const position = this.positionOf(member);
+      this.variables[position] = member;
+      return [position];
+    });
+  }
+
+  private addSmooth(call: Call, isOutermost: boolean): Product {
+    if (!isOutermost) {
+      refuse(
+        call.span,
+        "s() cannot be multiplied, removed or share a bar with other terms.",
+        "Write s(x, by = f) for a curve per level of a factor, or s(x)|g for pooled curves by a group.",
+      );
+    }
+    const smooth = readSmooth(call);
+    this.smooths.set(smooth.label, smooth);
+    return [smooth.input, ...(smooth.by ? [smooth.by] : [])].map((one) => this.positionOf(one)).sort((a, b) => a - b);
   }
 
   private crossed({ operator, left, right, span }: Binary): Product[] {
@@ -126,6 +193,17 @@ class Expander {
       );
     }
     this.bars.push(bar);
+  }
+
+  private addStandalone(call: Call, isOutermost: boolean): void {
+    if (!isOutermost) {
+      refuse(
+        call.span,
+        `${call.callee.text}() cannot be multiplied, removed or put before a bar.`,
+        `Add it on its own, as in x + ${printExpression(call)}.`,
+      );
+    }
+    this.standalones.set(printExpression(call), call);
   }
 
   private addOffset(call: Call, isOutermost: boolean): void {

@@ -3,6 +3,19 @@ import { refuse } from "../../core/problem.ts";
 import type { Call, Expression } from "../../grammar/ast.ts";
 import { printExpression } from "../../grammar/print.ts";
 
+export type Form =
+  | { readonly kind: "poly"; readonly degree: number; readonly isRaw: boolean }
+  /** `cuts` are the cut points, or the number of bins. `reference` is a value in the reference bin. */
+  | { readonly kind: "bins"; readonly cuts: readonly number[] | number; readonly reference?: number }
+  | { readonly kind: "hinge"; readonly knots: readonly number[] };
+
+/** How a nonlinear term makes columns of its input. All lags of the term have the shape of the unlagged one. */
+export interface Shape {
+  readonly form: Form;
+  readonly key: string;
+  readonly input: Expression;
+}
+
 export interface Variable {
   /** Equal for two variables exactly when they are the same. */
   readonly key: string;
@@ -11,16 +24,20 @@ export interface Variable {
   readonly expression: Expression;
   /** Whether it is a factor even if its values are numbers. */
   readonly isFactor: boolean;
+  /** With one, `expression` is the input. */
+  readonly shape?: Shape;
 }
 
-const SMOOTH = "Write the curve out, as in x + x^2.";
+/** These have no single column of values. */
+const WHOLE_TERMS = ["fe", "gp", "s", "poly", "bins", "hinge", "lags", "within_between", "ar1", "rw"];
 const PLAIN_GROUP = "Name the grouping column itself, as in (1 | g).";
 const UNAVAILABLE: ReadonlyMap<string, string> = new Map([
-  ["fe", "Use factor(g) for unpooled effects, or (1 | g) for partially pooled ones."],
-  ...["gp", "s", "t2", "te", "poly", "bs", "ns", "bins", "hinge"].map((name) => [name, SMOOTH] as const),
+  ...["t2", "te", "ti"].map((name) => [name, "Use gp(a, b) for a surface."] as const),
+  ...["bs", "ns", "cut"].map((name) => [name, "Use s(x), poly(x, 3), bins(x, n = 5) or hinge(x, 30)."] as const),
   ...["mo", "cs", "i", "C", "relevel", "ordered"].map((name) => [name, "Use factor(x) for categories."] as const),
   ...["me", "mi"].map((name) => [name, "Use the column as it was measured."] as const),
-  ...["ar", "ar1", "ma", "arma", "rw", "car"].map((name) => [name, "Use (1 | period) for period effects."] as const),
+  ...["ar", "ma", "arma", "rw1"].map((name) => [name, "Use ar1(period) or rw(period) for period effects."] as const),
+  ["car", "Use gp(lat, lon) for effects in space."],
   ...["gr", "mm"].map((name) => [name, PLAIN_GROUP] as const),
 ]);
 
@@ -51,6 +68,18 @@ export function readVariable(expression: Expression): Variable {
   return { key, label: labelOf(expression), expression: unshielded(expression), isFactor: false };
 }
 
+/** The numeric argument of a term such as `s()`. Arithmetic needs no `I()` there. */
+export function readInput(expression: Expression, { callee }: Call): Variable {
+  const isArithmetic = expression.kind === "unary" || expression.kind === "binary";
+  const variable = readVariable(
+    isArithmetic
+      ? { kind: "call", callee: { ...callee, text: "I" }, args: [{ value: expression }], span: expression.span }
+      : expression,
+  );
+  if (variable.isFactor) refuse(expression.span, `${callee.text}() needs numbers, not categories.`, "Remove factor().");
+  return isArithmetic ? { ...variable, label: printExpression(expression) } : variable;
+}
+
 function checkIsVariable(expression: Expression): void {
   const { span } = expression;
   if (expression.kind === "number") {
@@ -65,6 +94,9 @@ function checkIsVariable(expression: Expression): void {
   }
   if (expression.kind === "unary" && expression.operator === "-") {
     refuse(span, "A minus cannot stand here.", "Write a - b to remove a term, or I(-x) to negate a column.");
+  }
+  if (expression.kind === "call" && WHOLE_TERMS.includes(expression.callee.text)) {
+    refuse(span, `${expression.callee.text}() cannot stand inside this term.`, "Add it to the formula on its own.");
   }
   if (expression.kind === "call" && UNAVAILABLE.has(expression.callee.text)) {
     const name = expression.callee.text;

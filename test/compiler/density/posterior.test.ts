@@ -1,38 +1,14 @@
 // The density against the model's joint density in closed form, and the level map against exact conditional posteriors.
 import { determinant, inverse, Matrix } from "ml-matrix";
 import { describe, expect, test } from "vitest";
-import { interpret } from "../../../compiler/graph/interpret.ts";
 import type { Block, Model } from "../../../compiler/model/model.ts";
 import { modelOf } from "../../models.ts";
-import { derivative, expectWithin, mixed } from "../back-ends.ts";
-import { compiledAndRefreshed, panel, randomPosition } from "./panel.ts";
-
-type Values = Record<string, number>;
+import { expectWithin, mixed } from "../back-ends.ts";
+import { expectJointDensity, fitted, type Values } from "./fitted.ts";
+import { panel, randomPosition } from "./panel.ts";
 
 const table = panel(70);
 const sum = (terms: readonly number[]): number => terms.reduce((a, b) => a + b, 0);
-
-function fitted(model: Model) {
-  const { posterior, vectors } = compiledAndRefreshed(model);
-  const { names, dimension, scalars } = posterior.shape;
-  const report = (position: Float64Array): Float64Array => interpret(posterior.report, { ...vectors, position });
-  return {
-    names,
-    dimension,
-    scalars,
-    density: (position: Float64Array): number => interpret(posterior.density, { ...vectors, position })[0],
-    valuesAt: (position: Float64Array): Values =>
-      Object.fromEntries([...report(position)].map((x, at) => [names[at], x])),
-    /** A row for each reported parameter, and a column for each coordinate. */
-    jacobian(position: Float64Array): Matrix {
-      const columns = [...position].map((value, moved) => {
-        const reports = new Map([-2e-3, -1e-3, 1e-3, 2e-3].map((by) => [by, report(position.with(moved, value + by))]));
-        return names.map((_, at) => derivative((by) => reports.get(by)[at], 1e-3));
-      });
-      return new Matrix(columns).transpose();
-    },
-  };
-}
 
 function correlationOf({ effects, correlation }: Block, values: Values): Matrix {
   const matrix = Matrix.eye(effects.length);
@@ -117,14 +93,7 @@ describe("the density is the joint density of the reported parameters times thei
   ])("with $name", ({ terms, priors, logPrior, response = "real" }) => {
     const wider = "sd_year" in priors ? { b_Intercept: "flat" } : FLAT;
     const model = modelOf({ formula: `${response} ~ normal(${terms})`, priors: { ...wider, ...priors } }, table);
-    const { dimension, density, valuesAt, jacobian } = fitted(model);
-    const [first, ...others] = [1, 2, 3].map((stream) => {
-      const position = randomPosition(dimension, stream).map((x) => 3 * x);
-      const values = valuesAt(position);
-      const logJacobian = Math.log(Math.abs(determinant(jacobian(position))));
-      return density(position) - logJoint(model, values) - logPrior(values, model) - logJacobian;
-    });
-    for (const constant of others) expect(constant).toBeCloseTo(first, 6);
+    expectJointDensity(model, (values) => logJoint(model, values) + logPrior(values, model));
   });
 });
 

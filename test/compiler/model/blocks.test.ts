@@ -61,7 +61,7 @@ describe("bars", () => {
     ["x:(1 | f)", "cannot be multiplied"],
     ["(x + (1 | g) | f)", "inside another bar"],
     ["(offset(x) | f)", "An offset cannot vary"],
-    ["(x | 1)", "must be followed by a group"],
+    ["(x | 1)", "A group must stand here"],
     ["x||f", "x + (1 + x || f)"],
     ["(1 | I(0 * x))", "only the level"],
   ])("refuses %s", (terms, text) => {

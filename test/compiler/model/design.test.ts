@@ -33,8 +33,7 @@ describe("terms", () => {
   });
 
   it.each([
-    ["x + fe(g)", "fe", "fe() is not available in this version. Use factor(g)"],
-    ["poly(x, 2)", "poly", "not available in this version"],
+    ["te(x, z)", "te", "not available in this version"],
     ["x / 100", "100", "I(x / 100)"],
     ["x + 2", "2", "cannot stand here"],
     ["(x + z)^2", "(x + z)^2", "I((x + z)^2)"],

@@ -26,7 +26,7 @@ describe("family calls", () => {
   it("shows both spellings for a bare bar beside family:", () => {
     const { text, marked } = refusalOf("y ~ x | f", { family: "gaussian" });
     expect(marked).toBe("x | f");
-    expect(text).toMatch(/x \+ \(1 \+ x \| f\).*x \+ factor\(f\)/);
+    expect(text).toMatch(/x \+ \(1 \+ x \| f\).*x \+ fe\(f\)/);
   });
 
   it.each([

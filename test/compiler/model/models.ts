@@ -18,6 +18,9 @@ export interface Setting {
   readonly family?: string;
   readonly priors?: Record<string, string>;
   readonly families?: object;
+  readonly method?: string;
+  readonly weights?: string;
+  readonly errors?: object;
 }
 
 export function modelOf(formula: string, { csv = fromR.csv, families, ...beside }: Setting = {}): Model {
@@ -47,7 +50,7 @@ export const parametersOf = (model: Model): Parameter[] => [
   ...model.predictors.flatMap(({ intercept, slopes, blocks }) => [
     ...(intercept ? [intercept] : []),
     ...slopes.map(({ coefficient }) => coefficient),
-    ...blocks.flatMap(({ effects }) => effects.map(({ sd }) => sd)),
+    ...blocks.flatMap((block) => (block.isFixed ? [] : block.effects.map(({ sd }) => sd))),
   ]),
   ...model.scalars,
 ];
