@@ -1,5 +1,5 @@
 // Each group level's own effects: the population value plus the level's deviation, summed draw by draw.
-import type { Grouping, Model, Predictor, VaryingEffect } from "../compiler/model/model.ts";
+import type { Grouping, LevelEffect, Model, Predictor } from "../compiler/model/model.ts";
 import type { BayesFit } from "./fit.ts";
 import { type Interval, intervalOf } from "./interval.ts";
 import { drawsByName, summaryOf } from "./named-draws.ts";
@@ -39,7 +39,7 @@ export function groupEffects(fit: BayesFit): GroupEffects[] {
   });
 }
 
-function levelEffects(fit: BayesFit, predictor: Predictor, { label, levelNames }: VaryingEffect): LevelEffects {
+function levelEffects(fit: BayesFit, predictor: Predictor, { label, levelNames }: LevelEffect): LevelEffects {
   const slope = predictor.slopes.find((candidate) => candidate.label === label);
   const parameter = slope?.coefficient ?? (label === "Intercept" ? predictor.intercept : undefined);
   const deviations = levelNames

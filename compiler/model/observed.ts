@@ -39,7 +39,9 @@ export function readObserved(plan: Plan, frame: Frame, notes: string[]): Observe
     return { label, values };
   };
 
-  const response = checked(plan.response, "The response", family.support);
+  const response = frame.hasResponse
+    ? checked(plan.response, "The response", family.support)
+    : { label: labelOf(plan.response), values: new Float64Array(frame.rows.count).fill(Number.NaN) };
   const data = new Map(
     family.data.map(({ name: { value: name }, support }) => [
       name,
@@ -50,7 +52,7 @@ export function readObserved(plan: Plan, frame: Frame, notes: string[]): Observe
   const columns = new Map(named.map(([name, { values }]): [string, Column] => [name, { kind: "number", values }]));
   const table = { ...frame.table, columns };
 
-  if (family.requires !== undefined) {
+  if (family.requires !== undefined && frame.hasResponse) {
     const row = (evaluate(family.requires, table) as NumberColumn).values.findIndex((holds) => !holds);
     if (row >= 0) {
       const found = named.map(([name, { label, values }]) => `${name} (${label}) is ${values[row]}`);
@@ -63,7 +65,7 @@ export function readObserved(plan: Plan, frame: Frame, notes: string[]): Observe
   }
 
   const spread = spreadOf(response.values);
-  if (isConstant(spread)) {
+  if (!frame.encodings.isReplay && isConstant(spread)) {
     const finding = `The response ${response.label} is ${response.values[0]} in every row used`;
     if (!SUPPORTS[family.support].isDiscrete) {
       refuse(plan.response.span, `${finding}, so there is nothing to explain.`, "Check the column and the filter.");
