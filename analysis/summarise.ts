@@ -2,6 +2,7 @@
 import type { Summary } from "./fit.ts";
 import { Mixing } from "./mixing.ts";
 import { meanOf, squaresAbout } from "./moments.ts";
+import { nestedRhat } from "./nested-rhat.ts";
 import { foldSorted, scoreTable, writeScores } from "./normal-scores.ts";
 import { quantile } from "./quantile.ts";
 import { Sorter } from "./sorter.ts";
@@ -10,6 +11,7 @@ import { Sorter } from "./sorter.ts";
 export class Summariser {
   private readonly chains: number;
   private readonly perChain: number;
+  private readonly superchains: number | undefined;
   /** Diagnostics treat each half of a chain as a chain, which leaves out the middle draw of an odd length. */
   private readonly halves: Float64Array;
   private readonly squares: Float64Array;
@@ -19,11 +21,13 @@ export class Summariser {
   private readonly sorter: Sorter;
   private readonly mixing: Mixing;
 
-  constructor(chains: number, perChain: number) {
+  /** Given `superchains`, R-hat is the nested one. */
+  constructor(chains: number, perChain: number, superchains?: number) {
     const halfLength = perChain >> 1;
     const splitCount = 2 * chains * halfLength;
     this.chains = chains;
     this.perChain = perChain;
+    this.superchains = superchains;
     this.halves = new Float64Array(splitCount);
     this.squares = new Float64Array(chains * perChain);
     this.distances = new Float64Array(splitCount);
@@ -66,10 +70,17 @@ export class Summariser {
     writeScores(sorted, order, this.scores, mixing.series);
     const bulkRhat = mixing.measure().rhat();
     const ess_bulk = mixing.effectiveSize();
-    foldSorted(sorted, order, median, this.distances, this.foldedOrder);
-    writeScores(this.distances, this.foldedOrder, this.scores, mixing.series);
-    const rhat = Math.max(bulkRhat, mixing.measure().rhat());
+    const rhat = this.superchains
+      ? nestedRhat(draws, this.chains, this.superchains)
+      : Math.max(bulkRhat, this.foldedRhat(median));
     return { estimate, se, median, lower, upper, rhat, ess_bulk, ess_tail, mcse_mean, mcse_sd };
+  }
+
+  /** The sorter must hold the halves. */
+  private foldedRhat(median: number): number {
+    foldSorted(this.sorter.sorted, this.sorter.order, median, this.distances, this.foldedOrder);
+    writeScores(this.distances, this.foldedOrder, this.scores, this.mixing.series);
+    return this.mixing.measure().rhat();
   }
 
   private split(draws: Float64Array, halves: Float64Array): Float64Array {

@@ -1,6 +1,6 @@
 // Judges a fit's diagnostics, and says in plain words what to do about each that falls short.
 import { roundUp, withCommas } from "../core/digits.ts";
-import type { Check, Loo, SamplingRecord, Severity, Summary, Verdict } from "./fit.ts";
+import type { Check, LockStepRecord, Loo, SamplingRecord, Severity, Summary, Verdict } from "./fit.ts";
 
 /** Above these, R-hat is a warning and a failure. */
 export const RHAT_WARNING = 1.01;
@@ -11,6 +11,7 @@ export const TAIL_ESS_WARNING = 400;
 export const EBFMI_WARNING = 0.3;
 /** Any divergent draw is a warning, and more than this share of the kept draws is a failure. */
 export const DIVERGENT_SHARE_FAILURE = 0.001;
+const FEWEST_TRANSITIONS_CHECKED = 24;
 
 /** `drawsKept` counts all chains. Parameters in `heldConstant` have no diagnostics, and are passed over. */
 export function judge(
@@ -21,12 +22,14 @@ export function judge(
 ): Verdict {
   const sampled = [...summaries].filter(([name]) => !heldConstant.has(name));
   const perChain = drawsKept / sampling.chains.length;
+  const longer = (times: number): string => drawsSetting(times * perChain, sampling);
   const checks = [
     ...(sampling.hasRivalMode ? [RIVAL_MODE] : []),
-    ...(sampled.length > 0 ? PARAMETER_RULES.map((rule) => checkParameters(rule, sampled, perChain)) : []),
+    ...(sampled.length > 0 ? rulesFor(sampling).map((rule) => checkParameters(rule, sampled, drawsKept, longer)) : []),
     checkDivergences(sampling, drawsKept),
     checkEnergy(sampling),
     checkTreeDepth(sampling, drawsKept),
+    ...(sampling.lockStep ? [checkAcceptance(sampling, sampling.lockStep), checkPrecision(sampling.lockStep)] : []),
   ];
   return verdictOf(checks);
 }
@@ -47,7 +50,11 @@ const RIVAL_MODE: Check = {
 };
 
 const whole = (count: number): string => withCommas(Math.floor(count));
-const drawsSetting = (perChain: number): string => `\`sampler: {draws: ${Math.ceil(perChain / 1000) * 1000}}\``;
+/** A GPU's chains can be short. Their number is named too, because its default follows their length. */
+const drawsSetting = (perChain: number, { lockStep, chains }: SamplingRecord): string =>
+  lockStep
+    ? `\`sampler: {chains: ${chains.length}, draws: ${Math.ceil(perChain / 100) * 100}}\``
+    : `\`sampler: {draws: ${Math.ceil(perChain / 1000) * 1000}}\``;
 const longerWarmup = (sampling: SamplingRecord): string =>
   `\`sampler: {warmup: ${Math.max(1000, 2 * sampling.warmup)}}\``;
 
@@ -61,7 +68,8 @@ interface ParameterRule {
   severity(value: number): Severity;
   passed(value: number, parameter: string): string;
   fellShort(value: number, parameter: string): string;
-  advice(value: number, parameter: string, perChain: number): string;
+  /** `longer` gives the setting for a run that is some times as long. */
+  advice(value: number, parameter: string, longer: (times: number) => string): string;
 }
 
 const ifThatFails = (parameter: string): string =>
@@ -81,28 +89,37 @@ function effectiveSizeRule(part: "Bulk" | "Tail", least: number, shortfall: Seve
     fellShort: (value, parameter) =>
       `There are too few draws for ${purpose}: those of ${parameter} are worth ${whole(value)} independent ones, and ${least} are needed.`,
     // Aiming at twice the limit leaves room for the noise in the estimate.
-    advice: (value, parameter, perChain) =>
-      `Draw more, with ${drawsSetting(perChain * Math.min((2 * least) / value, MOST_LENGTHENING))}. ${ifThatFails(parameter)}`,
+    advice: (value, parameter, longer) =>
+      `Draw more, with ${longer(Math.min((2 * least) / value, MOST_LENGTHENING))}. ${ifThatFails(parameter)}`,
   };
 }
 
-const PARAMETER_RULES: readonly ParameterRule[] = [
-  {
+function rhatRule(figure: string): ParameterRule {
+  return {
     name: "R-hat",
     diagnostic: "rhat",
     isWorse: (value, other) => value > other,
     severity: (value) => (value > RHAT_FAILURE ? "failure" : value > RHAT_WARNING ? "warning" : "pass"),
-    passed: (value, parameter) => `The chains agree: the largest R-hat is ${roundedUp(value, 3)}, for ${parameter}.`,
+    passed: (value, parameter) =>
+      `The chains agree: the largest ${figure} is ${roundedUp(value, 3)}, for ${parameter}.`,
     fellShort: (value, parameter) =>
-      `The chains disagree ${value > RHAT_FAILURE ? "" : "slightly "}about ${parameter}: its R-hat is ${roundedUp(value, 3)}, and should be at most ${RHAT_WARNING}.`,
-    advice: (_, parameter, perChain) =>
-      `Run longer chains, with ${drawsSetting(2 * perChain)}. ${ifThatFails(parameter)}`,
-  },
+      `The chains disagree ${value > RHAT_FAILURE ? "" : "slightly "}about ${parameter}: its ${figure} is ${roundedUp(value, 3)}, and should be at most ${RHAT_WARNING}.`,
+    advice: (_, parameter, longer) => `Run longer chains, with ${longer(2)}. ${ifThatFails(parameter)}`,
+  };
+}
+
+const rulesFor = ({ lockStep }: SamplingRecord): ParameterRule[] => [
+  rhatRule(lockStep?.superchains ? "nested R-hat" : "R-hat"),
   effectiveSizeRule("Bulk", BULK_ESS_FAILURE, "failure", "reliable estimates"),
   effectiveSizeRule("Tail", TAIL_ESS_WARNING, "warning", "reliable intervals"),
 ];
 
-function checkParameters(rule: ParameterRule, sampled: readonly [string, Summary][], perChain: number): Check {
+function checkParameters(
+  rule: ParameterRule,
+  sampled: readonly [string, Summary][],
+  drawsKept: number,
+  longer: (times: number) => string,
+): Check {
   const { name, diagnostic } = rule;
   const unknown = sampled.find(([, summary]) => Number.isNaN(summary[diagnostic]));
   if (unknown) {
@@ -111,8 +128,8 @@ function checkParameters(rule: ParameterRule, sampled: readonly [string, Summary
       severity: "failure",
       finding: `${name} cannot be computed for ${unknown[0]}: its draws are too few, stuck at one value, or not all finite.`,
       advice:
-        perChain < 100
-          ? `Draw more, with ${drawsSetting(perChain)}.`
+        drawsKept < BULK_ESS_FAILURE
+          ? `Draw more, with ${longer(1)}.`
           : `Give ${unknown[0]} a narrower prior, or simplify the formula.`,
     };
   }
@@ -128,7 +145,7 @@ function checkParameters(rule: ParameterRule, sampled: readonly [string, Summary
     name,
     severity,
     finding: rule.fellShort(value, parameter) + alsoShort,
-    advice: rule.advice(value, parameter, perChain),
+    advice: rule.advice(value, parameter, longer),
   };
 }
 
@@ -140,7 +157,7 @@ function checkDivergences(sampling: SamplingRecord, drawsKept: number): Check {
     name,
     severity: count / drawsKept > DIVERGENT_SHARE_FAILURE ? "failure" : "warning",
     finding: `${whole(count)} of ${whole(drawsKept)} draws diverged (${roundedUp((100 * count) / drawsKept, 2)}%): the sampler could not follow part of the posterior, which can bias the estimates.`,
-    advice: `Give narrower priors to the group SDs and to any coefficient that the data barely pin down, or remove varying terms whose groups have few levels. A longer warm-up can also help: ${longerWarmup(sampling)}.`,
+    advice: `Give narrower priors to the group SDs and to any coefficient that the data barely pin down, or remove varying terms whose groups have few levels. ${sampling.lockStep ? NUTS_ADVICE : `A longer warm-up can also help: ${longerWarmup(sampling)}.`}`,
   };
 }
 
@@ -168,7 +185,7 @@ function checkEnergy(sampling: SamplingRecord): Check {
 }
 
 function checkTreeDepth(sampling: SamplingRecord, drawsKept: number): Check {
-  const name = "Tree depth";
+  const name = sampling.lockStep ? "Trajectory length" : "Tree depth";
   const count = sampling.chains.reduce((sum, chain) => sum + chain.maxDepthHits, 0);
   if (count === 0) return { name, severity: "pass", finding: "No draw reached the sampler's limit on steps." };
   return {
@@ -177,6 +194,26 @@ function checkTreeDepth(sampling: SamplingRecord, drawsKept: number): Check {
     finding: `${whole(count)} of ${whole(drawsKept)} draws reached the sampler's limit on steps. That slows sampling, but does not bias it.`,
     advice: `Remove predictors that nearly repeat one another, replace flat priors by narrower ones, or warm up for longer with ${longerWarmup(sampling)}.`,
   };
+}
+
+const NUTS_ADVICE = "With `--backend cpu` the sampler shortens its steps where the posterior is narrow, so try that.";
+
+function checkAcceptance({ chains }: SamplingRecord, { stuckChains }: LockStepRecord): Check {
+  const name = "Acceptance";
+  if (stuckChains === 0) return { name, severity: "pass", finding: "Every chain kept moving." };
+  const finding = `${stuckChains} of ${chains.length} chains rejected nearly all their moves, so a few points have too much weight in the estimates.`;
+  return { name, severity: "failure", finding, advice: NUTS_ADVICE };
+}
+
+/** It has no failing form, since a run whose error is too large gives no draws. */
+function checkPrecision({ transitionsChecked, largestEnergyError }: LockStepRecord): Check {
+  const name = "Precision";
+  if (transitionsChecked < FEWEST_TRANSITIONS_CHECKED) {
+    const finding = `The GPU's single precision could be checked on only ${transitionsChecked} transitions, because the others diverged.`;
+    return { name, severity: "warning", finding, advice: NUTS_ADVICE };
+  }
+  const finding = `The GPU's single precision is enough: on ${transitionsChecked} transitions, in warm-up and after it, its energy differences were within ${roundedUp(largestEnergyError, 4)} nats of double precision's.`;
+  return { name, severity: "pass", finding };
 }
 
 export function checkParetoK({ paretoK, paretoLimit }: Loo): Check {

@@ -1,32 +1,41 @@
-// Runs one attempt's chains on the worker threads, and summarises their draws there.
-import type { Draws, Summary } from "../analysis/fit.ts";
+// What running chains takes on either back end: threads with a compiled model, room for draws, and their summaries.
+import type { Draws, LockStepRecord, Summary } from "../analysis/fit.ts";
+import type { Kernels } from "../compiler/kernel/kernel.ts";
+import { mostParts } from "../compiler/wasm/parts.ts";
 import { refuse } from "../core/problem.ts";
-import { type Board, dismiss, reopen } from "../runtime/backends/team.ts";
-import type { GradientSource } from "./gradient-source.ts";
+import { type CpuModule, compileForCpu } from "../runtime/backends/cpu.ts";
+import { CpuTarget } from "../runtime/backends/cpu-target.ts";
+import { type Board, createBoard, dismiss, reopen } from "../runtime/backends/team.ts";
 import type { Tracker } from "./progress.ts";
 import type { ChainResult, SampleJob } from "./tasks.ts";
 import type { Workers } from "./workers.ts";
 
-/** What stays the same through all attempts at one model. */
-export interface Crew {
+/** What a model is to be sampled with. */
+export interface Means {
   readonly workers: Workers;
-  readonly source: GradientSource;
   readonly track: Tracker;
-  readonly threads: number;
-  /** For each of those threads, how many more take parts of its long loops. */
-  readonly helpers: number;
-  /** A chain keeps its board for as long as it runs on. */
-  readonly boards: readonly Board[];
-  readonly chains: number;
+  readonly kernels: Kernels;
+  /** Of the reported parameters. */
   readonly names: readonly string[];
 }
 
-export type Course = Pick<SampleJob, "compiled" | "metric" | "tuning" | "seed" | "attempt">;
+export type Course = Pick<SampleJob, "metric" | "tuning" | "seed" | "attempt">;
 
 export interface Run {
   readonly draws: Draws;
   readonly chains: readonly ChainResult[];
   readonly summaries: ReadonlyMap<string, Summary>;
+  readonly lockStep?: LockStepRecord;
+}
+
+/** A back end's chains, through all attempts at one model. */
+export interface Engine {
+  readonly crew: Crew;
+  readonly chains: number;
+  /** For each chain. */
+  readonly usualDraws: number;
+  /** Draws until each chain has `perChain`. Given the run just `before`, its chains go on, with the same kernel. */
+  run(course: Course, perChain: number, before?: Run): Promise<Run>;
 }
 
 /** 4 GiB of draws. */
@@ -45,49 +54,68 @@ export function checkRoomForDraws(parameters: number, draws: number): void {
   );
 }
 
-async function summarise({ workers, track }: Crew, draws: Draws): Promise<Map<string, Summary>> {
-  const shares = await track("summarising", draws.names.length, (claimed) =>
-    workers.onEach(workers.ready, "summarise", () => ({ draws, claimed })),
-  );
-  const inOrder = shares.flat().sort(([a], [b]) => a - b);
-  return new Map(inOrder.map(([at, summary]) => [draws.names[at], summary]));
-}
+export const phaseOf = ({ attempt }: Course, before?: Run): string =>
+  before ? "drawing more" : attempt > 0 ? "sampling again" : "sampling";
 
-async function withHelpers<T>(
-  { workers, threads, helpers, boards }: Crew,
-  { compiled }: Course,
-  work: () => Promise<T>,
-): Promise<T> {
-  boards.forEach(reopen);
-  const jobFor = (thread: number) => ({ compiled, thread, lead: thread % threads, board: boards[thread % threads] });
-  const helping = workers.onEach(threads * helpers, "help", jobFor, threads);
-  const [result] = await Promise.all([work().finally(() => boards.forEach(dismiss)), helping]);
-  return result;
-}
+/** The first `threads` workers and this thread, each with a space of its own in one compiled model. */
+export class Crew {
+  readonly workers: Workers;
+  readonly track: Tracker;
+  readonly names: readonly string[];
+  readonly threads: number;
+  readonly compiled: CpuModule;
+  /** This thread's own. */
+  readonly target: CpuTarget;
+  private readonly board = createBoard();
+  private readonly assistants: number;
 
-/** Draws until each chain has `perChain`. Given the run just `before`, its chains go on, with the same kernel. */
-export async function runChains(crew: Crew, course: Course, perChain: number, before?: Run): Promise<Run> {
-  const { workers, source, track, threads, chains, names } = crew;
-  const draws = { names, chains, perChain, values: sharedNumbers(names.length * chains * perChain) };
-  const from = before?.draws.perChain ?? 0;
-  for (let series = 0; before && series < names.length * chains; series++) {
-    draws.values.set(before.draws.values.subarray(series * from, (series + 1) * from), series * perChain);
+  constructor({ workers, track, kernels, names }: Means, threads: number) {
+    this.workers = workers;
+    this.track = track;
+    this.names = names;
+    this.threads = threads;
+    this.assistants = Math.min(threads, workers.cores - 1, mostParts(kernels) - 1);
+    this.compiled = compileForCpu(kernels, threads + 1);
+    this.target = new CpuTarget(this.compiled, threads, this.assistants > 0 ? this.board : undefined);
   }
 
-  const numbers = Array.from({ length: chains }, (_, chain) => chain);
-  const total = chains * (perChain - from + (before ? 0 : course.tuning.warmup));
-  const phase = before ? "drawing more" : course.attempt > 0 ? "sampling again" : "sampling";
-  const byThread = await track(phase, total, (iterations) =>
-    source.serve((relay) =>
-      withHelpers(crew, course, () =>
-        workers.onEach(threads, "sample", (thread) => {
-          const own = numbers.filter((chain) => chain % threads === thread);
-          return { ...course, thread, board: crew.boards[thread], relay, chains: own, draws, from, iterations };
-        }),
-      ),
-    ),
-  );
-  const results = numbers.map((chain) => byThread[chain % threads][Math.floor(chain / threads)]);
-  await source.checkPrecision(results.flatMap(({ positions }) => positions));
-  return { draws, chains: results, summaries: await summarise(crew, draws) };
+  /** While `work` runs, `count` threads from `first` on take parts of the long loops that are offered on `boards`. */
+  async helping<T>(
+    { first, count }: { first: number; count: number },
+    boards: readonly { lead: number; board: Board }[],
+    work: () => T | Promise<T>,
+  ): Promise<T> {
+    for (const { board } of boards) reopen(board);
+    const jobFor = (thread: number) => ({ compiled: this.compiled, thread, ...boards[thread % boards.length] });
+    const helping = this.workers.onEach(count, "help", jobFor, first);
+    const working = (async () => work())().finally(() => boards.map(({ board }) => dismiss(board)));
+    return (await Promise.all([working, helping]))[0];
+  }
+
+  /** Does work on this thread's target, while the idle workers share its long loops. */
+  assisted<T>(work: (target: CpuTarget) => T): Promise<T> {
+    const boards = [{ lead: this.threads, board: this.board }];
+    return this.helping({ first: 0, count: this.assistants }, boards, () => work(this.target));
+  }
+
+  /** Room for `perChain` draws, which starts with those of the run `before`. */
+  drawsAfter(before: Run | undefined, chains: number, perChain: number): Draws {
+    const { names } = this;
+    const values = sharedNumbers(names.length * chains * perChain);
+    const from = before?.draws.perChain ?? 0;
+    for (let series = 0; before && series < names.length * chains; series++) {
+      values.set(before.draws.values.subarray(series * from, (series + 1) * from), series * perChain);
+    }
+    return { names, chains, perChain, values };
+  }
+
+  /** Given `superchains`, R-hat is the nested one. */
+  async summarise(draws: Draws, superchains?: number): Promise<Map<string, Summary>> {
+    const { workers, track } = this;
+    const shares = await track("summarising", draws.names.length, (claimed) =>
+      workers.onEach(workers.ready, "summarise", () => ({ draws, superchains, claimed })),
+    );
+    const inOrder = shares.flat().sort(([a], [b]) => a - b);
+    return new Map(inOrder.map(([at, summary]) => [draws.names[at], summary]));
+  }
 }

@@ -1,11 +1,12 @@
 // Each stage of the compiler as text.
 import { compile } from "../compiler/compile.ts";
+import { compileSingle } from "../compiler/compile-single.ts";
 import { printProgram } from "../compiler/graph/print.ts";
 import { printKernels } from "../compiler/kernel/print.ts";
 import type { Model } from "../compiler/model/model.ts";
 import { emitWasm } from "../compiler/wasm/emit.ts";
 import { printModule } from "../compiler/wasm/print.ts";
-import { emitWgsl } from "../compiler/wgsl/emit.ts";
+import { printWgsl } from "../compiler/wgsl/emit.ts";
 import { printExpression, printFormula } from "../grammar/print.ts";
 import type { CheckedModel } from "./load.ts";
 
@@ -23,7 +24,7 @@ const PRINTERS: Record<Stage, (checked: CheckedModel) => string> = {
   gradient: ({ model }) => printProgram(compile(model).gradient),
   kernels: ({ model }) => printKernels(compile(model).kernels),
   wasm: ({ model }) => printModule(emitWasm(compile(model).kernels, 1).module),
-  wgsl: ({ model }) => emitWgsl(compile(model).kernels, "gradient").source,
+  wgsl: ({ model }) => printWgsl(compileSingle(compile(model))),
 };
 
 export const dumpStage = (checked: CheckedModel, stage: Stage): string => PRINTERS[stage](checked);

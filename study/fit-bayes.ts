@@ -1,77 +1,78 @@
-// Fits one model by HMC: compile, sample, and judge.
-import type { BayesFit, FailedFit } from "../analysis/fit.ts";
-import { judge } from "../analysis/verdict.ts";
+// Fits one model by HMC: compile, choose a back end, sample, and judge.
+import type { BackendName, BayesFit, FailedFit } from "../analysis/fit.ts";
+import { BULK_ESS_FAILURE, judge } from "../analysis/verdict.ts";
 import { compile } from "../compiler/compile.ts";
 import type { Model } from "../compiler/model/model.ts";
-import { mostParts } from "../compiler/wasm/parts.ts";
-import { refuse } from "../core/problem.ts";
+import { InputError, refuse } from "../core/problem.ts";
 import type { SamplerSettings } from "../grammar/spec.ts";
-import { compileForCpu } from "../runtime/backends/cpu.ts";
-import { CpuTarget } from "../runtime/backends/cpu-target.ts";
-import { createBoard } from "../runtime/backends/team.ts";
-import { checkRoomForDraws } from "./chains.ts";
-import { CPU_SOURCE, gpuSource } from "./gradient-source.ts";
+import type { Gpu } from "../runtime/backends/gpu-device.ts";
+import type { Engine } from "./chains.ts";
+import { cpuEngine } from "./cpu-engine.ts";
+import { gpuFor } from "./devices.ts";
 import { trackerFor } from "./progress.ts";
-import { samplePosterior, USUAL_DRAWS } from "./sample.ts";
+import { samplePosterior } from "./sample.ts";
 import type { ModelOptions } from "./session.ts";
 import { USUAL_CHAINS, type Workers } from "./workers.ts";
 
 export async function fitBayes(
   model: Model,
   settings: SamplerSettings,
-  options: ModelOptions,
+  { seed, backend, onProgress }: ModelOptions,
   workers: Workers,
 ): Promise<BayesFit | FailedFit> {
   const started = performance.now();
-  const { seed, backend } = options;
-  const { posterior, kernels } = compile(model);
-  const { shape } = posterior;
+  const compiled = compile(model);
+  const { shape } = compiled.posterior;
   if (shape.dimension === 0) {
     refuse(undefined, `The model ${model.name} has nothing to estimate.`, "Add a term, or replace a constant prior.");
   }
-  const chains = settings.chains ?? USUAL_CHAINS;
-  checkRoomForDraws(shape.names.length, chains * (settings.draws ?? USUAL_DRAWS));
+  const means = { workers, track: trackerFor(model.name, onProgress), kernels: compiled.kernels, names: shape.names };
 
-  // A chain that waits for the GPU needs no core, and all must wait together to share a dispatch.
-  const threads = backend === "gpu" ? chains : Math.min(chains, workers.cores);
-  const spareCores = backend === "gpu" ? 0 : Math.floor(workers.cores / threads) - 1;
-  const helpers = Math.min(spareCores, mostParts(kernels) - 1);
-  const boards = helpers > 0 ? Array.from({ length: threads }, createBoard) : [];
-  const ownThread = threads * (1 + helpers);
-  const compiled = compileForCpu(kernels, ownThread + 1);
-  const target = new CpuTarget(compiled, ownThread);
-  const source = backend === "gpu" ? await gpuSource(kernels, target, chains) : CPU_SOURCE;
-  const crew = {
-    workers,
-    source,
-    track: trackerFor(model.name, options.onProgress),
-    threads,
-    helpers,
-    boards,
-    chains,
-    names: shape.names,
-  };
-  const sampled = await samplePosterior(crew, { shape, compiled, target, settings, seed }).finally(source.close);
-  if (!sampled) {
-    return {
-      kind: "failed",
-      model,
-      finding:
-        "Sampling could not start, because the log density or its gradient is not finite at the starting values.",
-      advice:
-        "Look for a huge offset or response, a constant prior that rules the data out, or a family's density that is undefined for some rows.",
-    };
+  async function fitOn(
+    name: BackendName,
+    engine: Engine,
+    notes: readonly string[] = [],
+  ): Promise<BayesFit | FailedFit> {
+    const sampled = await samplePosterior(engine, { shape, settings, seed });
+    if (!sampled) return { kind: "failed", model, ...NO_START };
+    const { draws, summaries } = sampled.run;
+    const sampling = { ...sampled.record, repairs: [...notes, ...sampled.record.repairs] };
+    const verdict = judge(summaries, sampling, draws.chains * draws.perChain, shape.heldConstant);
+    const seconds = (performance.now() - started) / 1000;
+    return { kind: "bayes", model, backend: name, draws, summaries, sampling, verdict, seconds };
   }
 
-  const { draws, summaries } = sampled.run;
-  return {
-    kind: "bayes",
-    model,
-    backend: source.backend,
-    draws,
-    summaries,
-    sampling: sampled.record,
-    verdict: judge(summaries, sampled.record, chains * draws.perChain, shape.heldConstant),
-    seconds: (performance.now() - started) / 1000,
-  };
+  let gpu: Gpu | undefined;
+  let fault: string | undefined;
+  try {
+    gpu = await gpuFor(backend, compiled.kernels);
+    if (gpu) {
+      const { GpuEngine } = await import("./gpu-engine.ts");
+      const fit = await fitOn("gpu", new GpuEngine(gpu, compiled, means, settings));
+      if (backend === "gpu" || fit.kind === "failed" || !mayPassWithNuts(fit, settings)) return fit;
+      fault = "The GPU's chains failed their checks.";
+    }
+  } catch (error) {
+    if (backend === "gpu" || !(error instanceof InputError)) throw error;
+    fault = error.problem.message;
+  } finally {
+    gpu?.close();
+  }
+  return fitOn(
+    "cpu",
+    cpuEngine(means, settings),
+    fault ? [`${fault} So the model was sampled on the CPU instead.`] : [],
+  );
 }
+
+/** NUTS follows shapes that lock-step trajectories cannot, but it is no cure for a second mode or for too few draws. */
+function mayPassWithNuts({ verdict, sampling, draws }: BayesFit, settings: SamplerSettings): boolean {
+  const isShort = settings.draws !== undefined && (settings.chains ?? USUAL_CHAINS) * draws.perChain < BULK_ESS_FAILURE;
+  return verdict.severity === "failure" && !sampling.hasRivalMode && !isShort;
+}
+
+const NO_START = {
+  finding: "Sampling could not start, because the log density or its gradient is not finite at the starting values.",
+  advice:
+    "Look for a huge offset or response, a constant prior that rules the data out, or a family's density that is undefined for some rows.",
+};

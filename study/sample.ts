@@ -11,13 +11,11 @@ import type { PosteriorShape } from "../compiler/density/posterior.ts";
 import { withCommas } from "../core/digits.ts";
 import { Random } from "../core/random.ts";
 import type { SamplerSettings } from "../grammar/spec.ts";
-import type { CpuModule } from "../runtime/backends/cpu.ts";
-import type { CpuTarget } from "../runtime/backends/cpu-target.ts";
 import { curvatureMetric } from "../runtime/sampler/curvature.ts";
 import { findHeaviestMode } from "../runtime/sampler/modes.ts";
 import { moveToAverage } from "../runtime/sampler/reference.ts";
 import { ATTEMPTS } from "../runtime/sampler/repair.ts";
-import { type Crew, MOST_NUMBERS_KEPT, type Run, runChains } from "./chains.ts";
+import { type Engine, MOST_NUMBERS_KEPT, type Run } from "./chains.ts";
 import { STREAMS } from "./streams.ts";
 
 export const USUAL_DRAWS = 1000;
@@ -30,9 +28,6 @@ const MOST_STEPS_FOR_REPAIR = 300;
 
 export interface Subject {
   readonly shape: PosteriorShape;
-  readonly compiled: CpuModule;
-  /** This thread's own. */
-  readonly target: CpuTarget;
   readonly settings: SamplerSettings;
   readonly seed: number;
 }
@@ -40,6 +35,7 @@ export interface Subject {
 interface Health {
   readonly draws: number;
   readonly divergences: number;
+  readonly stuckChains: number;
   readonly ess: number;
   readonly tailEss: number;
   readonly rhat: number;
@@ -56,16 +52,24 @@ function healthOf(run: Run, { heldConstant }: PosteriorShape): Health {
     tailEss = Math.min(tailEss, summary.ess_tail || 0);
     rhat = Math.max(rhat, summary.rhat || Infinity);
   }
-  return { draws: run.draws.chains * run.draws.perChain, divergences: totalOf(run, "divergences"), ess, tailEss, rhat };
+  const draws = run.draws.chains * run.draws.perChain;
+  const stuckChains = run.lockStep?.stuckChains ?? 0;
+  return { draws, divergences: totalOf(run, "divergences"), stuckChains, ess, tailEss, rhat };
 }
 
 /** How far a run is from failing its checks, where 1 is the edge. */
-const shortfallOf = ({ draws, divergences, ess, rhat }: Health): number =>
-  Math.max(divergences / draws / DIVERGENT_SHARE_FAILURE, BULK_ESS_FAILURE / ess, (rhat - 1) / (RHAT_FAILURE - 1));
+const shortfallOf = ({ draws, divergences, stuckChains, ess, rhat }: Health): number =>
+  Math.max(
+    2 * stuckChains,
+    divergences / draws / DIVERGENT_SHARE_FAILURE,
+    BULK_ESS_FAILURE / ess,
+    (rhat - 1) / (RHAT_FAILURE - 1),
+  );
 
 /** What a fresh start might cure and a longer run would not. */
-function faultOf({ draws, divergences, ess }: Health): string | undefined {
+function faultOf({ draws, divergences, stuckChains, ess }: Health): string | undefined {
   if (divergences > 0) return `${withCommas(divergences)} of ${withCommas(draws)} draws diverged`;
+  if (stuckChains > 0) return `${stuckChains} of the chains stuck`;
   const isSlow = ess / draws < WANTED_ESS / (4 * USUAL_DRAWS * MOST_LENGTHENING) && draws >= BULK_ESS_FAILURE;
   return isSlow ? `The chains mixed slowly, with a smallest bulk ESS of ${Math.floor(ess)}` : undefined;
 }
@@ -77,15 +81,16 @@ function isWorthLengthening({ ess, tailEss, rhat }: Health, room: number): boole
 
 /** Nothing, if the density is not finite where the search starts. */
 export async function samplePosterior(
-  crew: Crew,
+  engine: Engine,
   subject: Subject,
 ): Promise<{ run: Run; record: SamplingRecord } | undefined> {
-  const { shape, compiled, target, settings, seed } = subject;
-  const firstLength = settings.draws ?? USUAL_DRAWS;
-  const room = Math.floor(MOST_NUMBERS_KEPT / (crew.chains * crew.names.length));
-  const longest = settings.draws ?? Math.min(MOST_LENGTHENING * USUAL_DRAWS, room);
+  const { shape, settings, seed } = subject;
+  const { crew, usualDraws } = engine;
+  const firstLength = settings.draws ?? usualDraws;
+  const room = Math.floor(MOST_NUMBERS_KEPT / (engine.chains * crew.names.length));
+  const longest = settings.draws ?? Math.min(MOST_LENGTHENING * usualDraws, room);
   const starts = [shape.startingReference, ...(shape.secondReference ? [shape.secondReference] : [])];
-  const mode = findHeaviestMode(target, starts, shape.scalars);
+  const mode = await crew.assisted((target) => findHeaviestMode(target, starts, shape.scalars));
   if (!mode) return undefined;
 
   let axes: Float64Array[] | undefined = mode.axes;
@@ -95,9 +100,11 @@ export async function samplePosterior(
   let best: { run: Run; warmup: number; attempt: number; shortfall: number } | undefined;
   for (let attempt = 0; ; attempt++) {
     const tuning = { ...attempts[attempt], warmup: settings.warmup ?? attempts[attempt].warmup };
-    const metric = curvatureMetric(target, shape.scalars, axes, new Random(seed, STREAMS.metric, attempt));
-    const course = { compiled, metric, tuning, seed, attempt };
-    let run = await runChains(crew, course, firstLength);
+    const metric = await crew.assisted((target) =>
+      curvatureMetric(target, shape.scalars, axes, new Random(seed, STREAMS.metric, attempt)),
+    );
+    const course = { metric, tuning, seed, attempt };
+    let run = await engine.run(course, firstLength);
     let health = healthOf(run, shape);
     const isAffordable = totalOf(run, "gradientsSampling") < MOST_STEPS_FOR_REPAIR * health.draws;
     const next = isAffordable ? attempts.at(attempt + 1) : undefined;
@@ -106,7 +113,7 @@ export async function samplePosterior(
 
     while (!repairable() && isWorthLengthening(health, longest / run.draws.perChain)) {
       const growth = Math.max(1.25, 1.15 * Math.max(WANTED_ESS / health.ess, TAIL_ESS_WARNING / health.tailEss));
-      run = await runChains(crew, course, Math.min(longest, 50 * Math.ceil((growth * run.draws.perChain) / 50)), run);
+      run = await engine.run(course, Math.min(longest, 50 * Math.ceil((growth * run.draws.perChain) / 50)), run);
       health = healthOf(run, shape);
     }
     gradients += totalOf(run, "gradients");
@@ -122,7 +129,7 @@ export async function samplePosterior(
     }
     repairs.push(`${fault}, so the sampler ${attempts[attempt + 1].action}.`);
     moveToAverage(
-      target,
+      crew.target,
       run.chains.flatMap(({ positions }) => positions),
       isLastResort ? shape.approximation : [],
     );
@@ -147,10 +154,11 @@ export async function samplePosterior(
     record: {
       chains,
       warmup,
-      gradients: gradients + target.evaluations,
+      gradients: gradients + crew.target.evaluations,
       gradientsSampling,
       repairs,
       hasRivalMode: mode.hasRival,
+      ...(run.lockStep && { lockStep: run.lockStep }),
     },
   };
 }

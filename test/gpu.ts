@@ -1,9 +1,9 @@
 // Finds a WebGPU adapter for the tests: Chromium's software one, unless the environment names another driver.
 import { existsSync } from "node:fs";
-import { afterAll, beforeAll } from "vitest";
+import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { InputError } from "../core/problem.ts";
-import { type Gpu, openGpu } from "../runtime/backends/gpu.ts";
-import { startDawn } from "../runtime/backends/gpu-dawn.ts";
+import { openGpu } from "../runtime/backends/gpu.ts";
+import type { Gpu, GpuDescription } from "../runtime/backends/gpu-device.ts";
 import { available } from "./needs.ts";
 
 const SOFTWARE_DRIVER = "/usr/lib/chromium/vk_swiftshader_icd.json";
@@ -25,16 +25,18 @@ export const hasGpu = available(
 );
 
 /** A GPU that is open while the calling file's tests run, if there is one. */
-export function gpuForTests(): Pick<Gpu, "load"> {
+export function gpuForTests(): () => Gpu {
   let gpu: Gpu | undefined;
   beforeAll(async () => {
     if (hasGpu) gpu = await openGpu();
   });
   afterAll(() => gpu?.close());
-  return { load: (...args) => gpu.load(...args) };
+  return () => gpu;
 }
 
-/** A bare device, for tests that break it or choose its limits. The caller destroys it. */
-export async function requestDevice(): Promise<GPUDevice> {
-  return (await (await startDawn()).requestAdapter()).requestDevice();
+/** A GPU for one test, which may break it, lower its limits or lay work out as on hardware. */
+export async function ownGpu(changes?: Partial<GpuDescription>): Promise<Gpu> {
+  const gpu = await openGpu(changes);
+  onTestFinished(() => gpu.close());
+  return gpu;
 }

@@ -38,7 +38,12 @@ class Allocator {
 }
 
 /** Fuses the work of `outputs`, given the nodes already in `stored`, to which it adds those that it stores. */
-function schedule(outputs: readonly Task[], stored: Map<Node, Buffer>, take: (length: number) => Buffer): Loop[] {
+function schedule(
+  outputs: readonly Task[],
+  stored: Map<Node, Buffer>,
+  take: (length: number) => Buffer,
+  handsOn?: (axis: Axis) => boolean,
+): Loop[] {
   let waiting = ancestry(
     outputs.map((task) => task.node),
     (node) => stored.has(node),
@@ -97,6 +102,7 @@ function schedule(outputs: readonly Task[], stored: Map<Node, Buffer>, take: (le
         stored.set(node, buffer);
       }
     }
+    if (handsOn && !handsOn(axis)) for (const node of values.keys()) computed.delete(node);
     loops.push(loop);
   }
 
@@ -130,7 +136,12 @@ function hoistedValues(programs: readonly Program[]): Node[] {
   return ancestry(rootsOf(programs), isHoisted).filter(isHoisted);
 }
 
-export function fuse(programs: readonly Program[], inputs: readonly Vector[]): Kernels {
+/** On an axis that `handsOn` rejects, a later loop works a value out again instead of reading it from an earlier one. */
+export function fuse(
+  programs: readonly Program[],
+  inputs: readonly Vector[],
+  handsOn?: (axis: Axis) => boolean,
+): Kernels {
   const allocator = new Allocator();
   const stored = new Map<Node, Buffer>();
   const vectors = new Map<string, Buffer>();
@@ -166,7 +177,7 @@ export function fuse(programs: readonly Program[], inputs: readonly Vector[]): K
       written += axis.size;
       return { node, axis, buffer: sliceOf(results[position], written - axis.size, axis.size) };
     });
-    const loops = schedule(tasks, new Map(stored), (length) => allocator.take("private", length));
+    const loops = schedule(tasks, new Map(stored), (length) => allocator.take("private", length), handsOn);
     privateSize = Math.max(privateSize, allocator.sizes.private);
     return { name, loops, result: results[position] };
   });

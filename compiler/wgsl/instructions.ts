@@ -1,7 +1,6 @@
 // Prints a loop's instructions as WGSL. Beside each value goes a flag that says when it is not a finite number.
 import type { Primitive } from "../../core/algebra.ts";
-import type { Buffer, Instruction } from "../kernel/kernel.ts";
-import type { Tables } from "./tables.ts";
+import type { Instruction } from "../kernel/kernel.ts";
 
 /** A value's name, and the flags of which any marks it invalid. */
 interface Value {
@@ -44,30 +43,43 @@ const RULES: Record<Primitive, Rule> = {
   select: { value: (test, yes, no) => `select(${no}, ${yes}, ${test})` },
 };
 
-/** A buffer's number at a position, in a shader where `own` is the start of the chain's space. */
-export function element({ space, offset }: Pick<Buffer, "space" | "offset">, position: string): string {
-  return space === "shared" ? `common_space[${offset}u + ${position}]` : `own_spaces[own + ${offset}u + ${position}]`;
-}
+export type Reading = Extract<Instruction, { readonly buffer: unknown }>;
 
-/** The statements that work out every instruction at the position `at`. */
+/** Where in memory an instruction finds its bits. They need no flag if the host has seen that all are valid. */
+export type Source = (reading: Reading) => { word: string; isValid: boolean };
+
+/** The statements that work out a loop's instructions. */
 export class InstructionPrinter {
-  readonly lines: string[] = [];
+  private lines: string[] = [];
   private readonly values: Value[] = [];
   private readonly flagNames = new Map<string, string>();
-  private readonly tables: Tables;
+  private readonly instructions: readonly Instruction[];
+  private readonly source: Source;
 
-  constructor(instructions: readonly Instruction[], tables: Tables) {
-    this.tables = tables;
-    for (const [number, instruction] of instructions.entries()) {
+  constructor(instructions: readonly Instruction[], source: Source) {
+    this.instructions = instructions;
+    this.source = source;
+  }
+
+  /** The statements for some of the instructions. Those of an earlier call must be in scope. */
+  print(isChosen: (instruction: number) => boolean): string[] {
+    this.lines = [];
+    for (const [number, instruction] of this.instructions.entries()) {
       const name = `v${number}`;
-      this.values.push({ name, flags: this.print(name, instruction) });
+      if (isChosen(number)) this.values[number] = { name, flags: this.define(name, instruction) };
     }
+    return this.lines;
+  }
+
+  result(instruction: number): { name: string; isInvalid: string } {
+    const { name, flags } = this.values[instruction];
+    return { name, isInvalid: flags.join(" | ") || "false" };
   }
 
   /** A real instruction's value in the form that memory holds. */
   bits(instruction: number): string {
-    const { name, flags } = this.values[instruction];
-    return `to_bits(${name}, ${this.any(flags)})`;
+    const { name, isInvalid } = this.result(instruction);
+    return `to_bits(${name}, ${isInvalid})`;
   }
 
   private flag(condition: string): string {
@@ -83,12 +95,13 @@ export class InstructionPrinter {
     return flags.length <= 1 ? (flags[0] ?? "false") : this.flag(flags.toSorted().join(" | "));
   }
 
-  private read(name: string, source: string): string[] {
-    this.lines.push(`let ${name}_bits = ${source};`, `let ${name} = bitcast<f32>(${name}_bits);`);
-    return [this.flag(`is_invalid(${name}_bits)`)];
+  private read(name: string, reading: Reading): string[] {
+    const { word, isValid } = this.source(reading);
+    this.lines.push(`let ${name}_bits = ${word};`, `let ${name} = bitcast<f32>(${name}_bits);`);
+    return isValid ? [] : [this.flag(`is_invalid(${name}_bits)`)];
   }
 
-  private print(name: string, instruction: Instruction): string[] {
+  private define(name: string, instruction: Instruction): string[] {
     switch (instruction.op) {
       case "constant": {
         const single = Math.fround(instruction.value);
@@ -96,11 +109,9 @@ export class InstructionPrinter {
         return Number.isFinite(single) ? [] : ["true"];
       }
       case "load":
-        return this.read(name, element(instruction.buffer, "at"));
       case "broadcast":
-        return this.read(name, element(instruction.buffer, "0u"));
       case "gather":
-        return this.read(name, element(instruction.buffer, `tables[${this.tables.levels(instruction.index)}u + at]`));
+        return this.read(name, instruction);
       default: {
         const args = instruction.args.map((arg) => this.values[arg]);
         this.lines.push(`let ${name} = ${RULES[instruction.op].value(args[0].name, args[1]?.name, args[2]?.name)};`);

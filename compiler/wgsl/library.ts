@@ -2,9 +2,9 @@
 
 /** The storage buffers of bind group 0, in the order of their bindings. */
 export const BINDINGS = [
-  { name: "common_space", access: "read" },
-  { name: "tables", access: "read" },
-  { name: "own_spaces", access: "read_write" },
+  { name: "table", type: "u32", access: "read" },
+  { name: "constants", type: "f32", access: "read" },
+  { name: "own_spaces", type: "u32", access: "read_write" },
 ] as const;
 
 // WGSL leaves NaN and infinity indeterminate. So memory holds bits, and a flag beside each value says that it is invalid.
@@ -14,9 +14,9 @@ const SMALLEST = 0x1p-126f;
 const HIGHEST_EXPONENT = 88.0f;
 
 fn is_invalid(bits: u32) -> bool { return (bits & 0x7f800000u) == 0x7f800000u; }
+fn valid_or_zero(bits: u32) -> f32 { return bitcast<f32>(select(bits, 0u, is_invalid(bits))); }
 fn has_overflowed(x: f32) -> bool { return is_invalid(bitcast<u32>(x)); }
-fn to_bits(x: f32, invalid: bool) -> u32 { return select(bitcast<u32>(x), INVALID, invalid); }
-fn plus(x: u32, y: u32) -> u32 { return to_bits(bitcast<f32>(x) + bitcast<f32>(y), is_invalid(x) | is_invalid(y)); }`;
+fn to_bits(x: f32, invalid: bool) -> u32 { return select(bitcast<u32>(x), INVALID, invalid); }`;
 
 // WGSL allows its own log an absolute error of 2⁻²¹ between ½ and 2, and its exp 3 + 2|x| units in the last place.
 // Such errors have one sign over many rows, so they add up. These Taylor series are cut off below 2⁻²⁵.
@@ -61,17 +61,57 @@ fn log1p_of(x: f32) -> f32 {
 }`;
 
 const ADDITION = `
-// A task is three entries of a table: where a stretch starts, where it ends, and where its total goes.
-fn add_up(own: u32, task: u32) {
-  let end = own + tables[task + 1u];
-  var total = 0u;
-  for (var at = own + tables[task]; at < end; at++) { total = plus(total, own_spaces[at]); }
-  own_spaces[own + tables[task + 2u]] = total;
+// Three entries of the table say where a stretch starts, where it ends, and where its total goes.
+fn add_up(chain: u32, entry: u32) {
+  let end = table[entry + 1u];
+  var total = 0f;
+  var spoilt = false;
+  for (var at = table[entry]; at < end; at++) {
+    let bits = own_spaces[at * STRIDE + chain];
+    total += bitcast<f32>(bits);
+    spoilt |= is_invalid(bits);
+  }
+  own_spaces[table[entry + 2u] * STRIDE + chain] = to_bits(total, spoilt);
+}`;
+
+const THREEFRY_ROTATIONS = [13, 15, 26, 6, 17, 29, 16, 24];
+const THREEFRY_ROUNDS = Array.from({ length: 20 }, (_, round) => {
+  const bits = THREEFRY_ROTATIONS[round % 8];
+  const mixing = `  x += y; y = ((y << ${bits}u) | (y >> ${32 - bits}u)) ^ x;`;
+  const keying = (round + 1) / 4;
+  return round % 4 < 3
+    ? mixing
+    : `${mixing}\n  x += keys.${"xyz"[keying % 3]}; y += keys.${"xyz"[(keying + 1) % 3]} + ${keying}u;`;
+});
+
+// Threefry-2x32 (Salmon et al. 2011) gives random bits as a function of a key and a counter, so it needs no state.
+// WGSL allows its own sine an error of 2⁻¹¹, hence the series.
+const RANDOM = `
+fn random_bits(key: vec2u, counter: vec2u) -> vec2u {
+  let keys = vec3u(key, key.x ^ key.y ^ 0x1bd11bdau);
+  var x = counter.x + key.x;
+  var y = counter.y + key.y;
+${THREEFRY_ROUNDS.join("\n")}
+  return vec2u(x, y);
+}
+
+// Above 0, and at most 1.
+fn uniform_of(bits: u32) -> f32 { return (f32(bits) + 0.5) * 0x1p-32f; }
+
+// Box and Muller's transform. Half a turn gives every value of the sine.
+fn normal_of(bits: vec2u) -> f32 {
+  let angle = 3.14159265358979 * (uniform_of(bits.y) - 0.5);
+  let z = angle * angle;
+  let sine = angle * (1 - z / 6 * (1 - z / 20 * (1 - z / 42 * (1 - z / 72 * (1 - z / 110 * (1 - z / 156))))));
+  return sine * sqrt(max(-2 * log_of(uniform_of(bits.x)), 0));
 }`;
 
 export const LIBRARY = [
-  ...BINDINGS.map(({ name, access }, at) => `@group(0) @binding(${at}) var<storage, ${access}> ${name}: array<u32>;`),
+  ...BINDINGS.map(
+    ({ name, type, access }, at) => `@group(0) @binding(${at}) var<storage, ${access}> ${name}: array<${type}>;`,
+  ),
   VALIDITY,
   ELEMENTARY,
   ADDITION,
+  RANDOM,
 ].join("\n");

@@ -1,23 +1,31 @@
-// Measures what single precision does to the differences of log density, which are all that a sampler uses.
+// Measures what single precision does to the energy errors by which a device accepts or rejects.
+import { copyChain } from "../sampler/ensemble.ts";
 import type { Target } from "../sampler/target.ts";
-import type { GpuProgram } from "./gpu-program.ts";
+import type { Proposals } from "./gpu-chains.ts";
 
-/** The largest error, in nats, in the difference between any two positions. It is infinite if one has no value. */
-export async function precisionError(
-  program: GpuProgram,
-  exact: Target,
-  positions: readonly Float64Array[],
-): Promise<number> {
-  let [lowest, highest] = [Infinity, -Infinity];
-  for (let first = 0; first < positions.length; first += program.chains) {
-    const batch = positions.slice(first, first + program.chains);
-    for (const [at, result] of (await program.evaluate(batch)).entries()) {
-      exact.position.set(batch[at]);
-      const error = result[result.length - 1] - exact.evaluate();
-      if (!Number.isFinite(error)) return Infinity;
-      lowest = Math.min(lowest, error);
-      highest = Math.max(highest, error);
-    }
-  }
-  return Math.max(highest - lowest, 0);
+/** In nats. A larger error would distort which points are accepted. */
+export const LARGEST_ERROR = 0.1;
+/** Beyond this energy error a proposal's fate is certain, so it is enough that both precisions agree on its side. */
+const DECISIVE_ENERGY = 20;
+
+/**
+ * The error in nats of each of the first `count` chains' energy differences. It is infinite where the device found no
+ * value for a proposal that could have been accepted. A trajectory that broke on the way has no energy, and is left out.
+ */
+export function energyErrors(proposals: Proposals, exact: Target, count: number): number[] {
+  const { starts, ends, startChanges, endChanges, otherErrors } = proposals;
+  const densityAt = (positions: Float32Array, chain: number): number => {
+    copyChain(positions, chain, exact.position);
+    return exact.evaluate();
+  };
+  return [...otherErrors.subarray(0, count)].flatMap((other, chain) => {
+    if (!Number.isFinite(other)) return [];
+    const errors = [
+      other - (endChanges[chain] - startChanges[chain]),
+      other - (densityAt(ends, chain) - densityAt(starts, chain)),
+    ];
+    const isRejected = errors.every((error) => !(error < DECISIVE_ENERGY));
+    if (isRejected || errors.every((error) => error < -DECISIVE_ENERGY)) return [];
+    return [errors.every(Number.isFinite) ? Math.abs(errors[0] - errors[1]) : Infinity];
+  });
 }

@@ -1,52 +1,56 @@
-// Opens a GPU through WebGPU, to run kernels as compute shaders.
-import type { Kernels } from "../../compiler/kernel/kernel.ts";
+// Finds and opens a GPU through WebGPU.
 import { refuse } from "../../core/problem.ts";
 import { startDawn } from "./gpu-dawn.ts";
-import { GuardedDevice } from "./gpu-device.ts";
-import { type GpuProgram, loadProgram } from "./gpu-program.ts";
-
-export type { GpuProgram };
-
-export interface Gpu {
-  /** The adapter's name. */
-  readonly description: string;
-  /** Whether the CPU imitates it. That shows correctness, and says nothing of speed. */
-  readonly isSoftware: boolean;
-  load(kernels: Kernels, programName: string, chains: number): Promise<GpuProgram>;
-  /** Frees the device with its programs. A device left open can keep the process alive. */
-  close(): void;
-}
+import { firstLine, Gpu, type GpuDescription, USE_CPU } from "./gpu-device.ts";
 
 const SOFTWARE_NAMES = /swiftshader|llvmpipe|lavapipe|basic render/i;
-/** A software adapter runs a workgroup as vectors of four, one after another, and pays for the idle ones too. */
-const SOFTWARE_LANES = 4;
 
-export async function openGpu(): Promise<Gpu> {
-  const dawn = await startDawn();
-  const adapter = await dawn.requestAdapter({ powerPreference: "high-performance" });
-  if (!adapter) {
-    refuse(
-      undefined,
-      "WebGPU found no GPU on this machine.",
-      "Install your GPU's driver (on Linux its Vulkan driver, and the loader libvulkan1), or use --backend cpu.",
-    );
+const DRIVER_ADVICE: Partial<Record<NodeJS.Platform, string>> = {
+  linux:
+    "Install your GPU's Vulkan driver (NVIDIA's own, or mesa-vulkan-drivers for AMD and Intel) and the loader libvulkan1",
+  win32: "Install your GPU's latest driver, which must support Direct3D 12",
+  darwin: "Use a Mac that supports Metal",
+};
+
+export const driverAdvice = (): string => DRIVER_ADVICE[process.platform] ?? "Install your GPU's driver";
+
+function describe({ info, limits }: GPUAdapter): GpuDescription {
+  const name = [info.device || info.vendor, info.description && `(${info.description})`].filter(Boolean).join(" ");
+  return {
+    name,
+    isSoftware: Boolean(info.isFallbackAdapter) || SOFTWARE_NAMES.test(name),
+    bindingBytes: Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize),
+    bufferBytes: limits.maxBufferSize,
+    workgroupSize: limits.maxComputeInvocationsPerWorkgroup,
+  };
+}
+
+async function preferredAdapter(): Promise<GPUAdapter> {
+  const adapter = await (await startDawn()).requestAdapter({ powerPreference: "high-performance" });
+  return (
+    adapter ?? refuse(undefined, "WebGPU found no GPU on this machine.", `${driverAdvice()}, or use --backend cpu.`)
+  );
+}
+
+/** The first is the one that a run would use. WebGPU has no list, so these are its answers to each kind of request. */
+export async function listGpus(): Promise<GpuDescription[]> {
+  const adapters = [await preferredAdapter()];
+  for (const wish of [{ powerPreference: "low-power" }, { forceFallbackAdapter: true }] as const) {
+    const adapter = await (await startDawn()).requestAdapter(wish);
+    if (adapter) adapters.push(adapter);
   }
-  const { vendor, device: model, description: driver, isFallbackAdapter } = adapter.info;
-  const description = [model || vendor, driver && `(${driver})`].filter(Boolean).join(" ");
-  const isSoftware = isFallbackAdapter || SOFTWARE_NAMES.test(description);
+  return [...new Map(adapters.map(describe).map((gpu) => [gpu.name, gpu])).values()];
+}
 
+/** The caller closes it. `changes` stand in for what the adapter says of itself. */
+export async function openGpu(changes: Partial<GpuDescription> = {}): Promise<Gpu> {
+  const adapter = await preferredAdapter();
+  const description = { ...describe(adapter), ...changes };
   const { maxStorageBufferBindingSize, maxBufferSize } = adapter.limits;
   const device = await adapter
     .requestDevice({ requiredLimits: { maxStorageBufferBindingSize, maxBufferSize } })
     .catch((error: Error) =>
-      refuse(undefined, `The GPU ${description} did not open: ${error.message}`, "Use --backend cpu."),
+      refuse(undefined, `The GPU ${description.name} did not open: ${firstLine(error.message)}.`, USE_CPU),
     );
-  const guarded = new GuardedDevice(device);
-  const lanes = isSoftware ? SOFTWARE_LANES : undefined;
-  return {
-    description,
-    isSoftware,
-    load: (kernels, programName, chains) => loadProgram(guarded, kernels, programName, chains, lanes),
-    close: () => device.destroy(),
-  };
+  return new Gpu(device, description);
 }

@@ -1,10 +1,11 @@
 // The metric as a change of coordinates, in which the sampler sees a posterior near the standard normal.
 import { NUMBER_BYTES } from "../../compiler/wasm/code.ts";
-import { type VectorRoutines, WARP_KNEE } from "../../compiler/wasm/vector-routines.ts";
+import type { VectorRoutines } from "../../compiler/wasm/vector-routines.ts";
 import { identity, transpose } from "../../core/linear-algebra.ts";
 import { type Arena, paddedBytes } from "./arena.ts";
 import type { Marginal } from "./marginals.ts";
 import type { Target } from "./target.ts";
+import { standardise } from "./warp.ts";
 
 /**
  * position = A (I + Σ stretch·ddᵀ) (c + D·warp(y)), where A is dense on the scalars and the identity on the levels, and
@@ -18,15 +19,8 @@ export interface Metric {
   readonly stretches: readonly number[];
 }
 
-const LARGEST_SKEW = 0.7;
-/** If no coordinate is more skewed than this, the warp is not worth its cost. */
-const NEGLIGIBLE_SKEW = 0.15;
 /** The warp's slopes over this many bytes of a vector multiply without overflow. */
 const JACOBIAN_BYTES = 4096;
-
-/** The y at which y + skew·√(y² + knee) is `warped`. */
-const unwarped = (warped: number, skew: number): number =>
-  (warped - skew * Math.sqrt(warped * warped + WARP_KNEE * (1 - skew * skew))) / (1 - skew * skew);
 
 /** A target in the metric's coordinates. Vectors are addresses in the arena. */
 export class Whitened {
@@ -126,23 +120,9 @@ export class Whitened {
 
   /** Changes c, D and the warp so that these marginals of y become standard, and rewrites `y` as the same point. */
   adopt(marginals: readonly Marginal[], y: number): void {
-    const [centres, diagonal, skews, point] = [this.centre, this.diagonal, this.skew, y].map((at) =>
+    const [centres, scales, skews, point] = [this.centre, this.diagonal, this.skew, y].map((at) =>
       this.arena.view(at, this.dimension),
     );
-    const newSkews = skews.map(
-      (skew, at) =>
-        LARGEST_SKEW *
-        Math.tanh(Math.atanh(skew / LARGEST_SKEW) + Math.max(-2, Math.min(marginals[at].skew / LARGEST_SKEW, 2))),
-    );
-    this.isWarped = newSkews.some((skew) => Math.abs(skew) > NEGLIGIBLE_SKEW);
-    marginals.forEach(({ centre, scale }, at) => {
-      const outer = (inner: number): number =>
-        centres[at] + diagonal[at] * (inner + skews[at] * Math.sqrt(inner * inner + WARP_KNEE));
-      const [here, low, high] = [point[at], centre - scale, centre + scale].map(outer);
-      skews[at] = this.isWarped ? newSkews[at] : 0;
-      diagonal[at] = (high - low) / 2;
-      centres[at] = (high + low) / 2 - diagonal[at] * skews[at] * Math.sqrt(1 + WARP_KNEE);
-      point[at] = unwarped((here - centres[at]) / diagonal[at], skews[at]);
-    });
+    this.isWarped = standardise({ centres, scales, skews }, marginals, point);
   }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { ChainRecord, Summary, Verdict } from "../../analysis/fit.ts";
+import type { ChainRecord, LockStepRecord, Summary, Verdict } from "../../analysis/fit.ts";
 import { totalLoo } from "../../analysis/psis.ts";
 import { checkParetoK, judge, verdictOf } from "../../analysis/verdict.ts";
 
@@ -16,6 +16,7 @@ const GOOD: Summary = {
   mcse_sd: 0.01,
 };
 const CHAIN: ChainRecord = { stepSize: 0.5, divergences: 0, maxDepthHits: 0, ebfmi: 0.9 };
+const ON_GPU = { adapter: "any", superchains: 2, stuckChains: 0, transitionsChecked: 64, largestEnergyError: 0.01 };
 
 interface Changes {
   sd?: Partial<Summary>;
@@ -23,10 +24,11 @@ interface Changes {
   chain?: Partial<ChainRecord>;
   held?: string[];
   hasRivalMode?: boolean;
+  lockStep?: Partial<LockStepRecord>;
   paretoK?: number[];
 }
 
-function judged({ sd, shape, chain, held, hasRivalMode, paretoK = [0.1] }: Changes): Verdict {
+function judged({ sd, shape, chain, held, hasRivalMode, lockStep, paretoK = [0.1] }: Changes): Verdict {
   const summaries = new Map([
     ["b_x", GOOD],
     ["shape", { ...GOOD, ...shape }],
@@ -35,7 +37,12 @@ function judged({ sd, shape, chain, held, hasRivalMode, paretoK = [0.1] }: Chang
   const chains = [CHAIN, CHAIN, { ...CHAIN, ...chain }, CHAIN];
   const sampling = { chains, warmup: 150, gradients: 1, gradientsSampling: 1, repairs: [], hasRivalMode };
   const ks = Float64Array.from(paretoK);
-  const { checks } = judge(summaries, sampling, 4000, new Set(held));
+  const { checks } = judge(
+    summaries,
+    { ...sampling, lockStep: lockStep && { ...ON_GPU, ...lockStep } },
+    4000,
+    new Set(held),
+  );
   return verdictOf([...checks, checkParetoK(totalLoo(ks, ks, ks, 4000))]);
 }
 
@@ -44,6 +51,7 @@ test.each<Changes>([
   { sd: { rhat: 1.01, ess_bulk: 400, ess_tail: 400 }, chain: { ebfmi: 0.3 }, paretoK: [0.7] },
   { shape: { rhat: NaN, ess_bulk: NaN, ess_tail: NaN }, held: ["shape"] },
   { held: ["b_x", "shape", "sd_g"] },
+  { lockStep: {} },
 ])("%j passes, without advice", (changes) => {
   const verdict = judged(changes);
   expect(verdict.severity).toBe("pass");
@@ -80,4 +88,14 @@ test.each<[Changes, string, string, RegExp, RegExp]>([
 
 test("a failure outranks warnings on either side of it", () => {
   expect(judged({ sd: { rhat: 1.015, ess_bulk: 100 }, chain: { divergences: 1 } }).severity).toBe("failure");
+});
+
+test.each<[Changes, string, RegExp]>([
+  [{ lockStep: { stuckChains: 1 } }, "failure", /1 of 4 chains rejected.*--backend cpu/],
+  [{ lockStep: { transitionsChecked: 3 } }, "warning", /only 3 transitions/],
+  [{ lockStep: {}, sd: { rhat: 1.03 } }, "failure", /nested R-hat is 1.030.*chains: 4, draws: 2000/],
+])("on a GPU, %j is a %s", (changes, severity, words) => {
+  const [check, ...others] = judged(changes).checks.filter((check) => check.severity !== "pass");
+  expect([check.severity, others]).toEqual([severity, []]);
+  expect(`${check.finding} ${check.advice}`).toMatch(words);
 });

@@ -1,8 +1,10 @@
 // Runs a program of some kernels on either back end, from the same named vectors that the interpreter takes.
 import { expect } from "vitest";
 import type { Kernels } from "../../compiler/kernel/kernel.ts";
+import { planOf } from "../../compiler/wgsl/emit.ts";
 import { CpuKernels, compileForCpu } from "../../runtime/backends/cpu.ts";
-import type { Gpu, GpuProgram } from "../../runtime/backends/gpu.ts";
+import type { Gpu } from "../../runtime/backends/gpu-device.ts";
+import { GpuMachine, limitsOf } from "../../runtime/backends/gpu-machine.ts";
 
 export type Vectors = Readonly<Record<string, Float64Array>>;
 
@@ -21,25 +23,37 @@ export function runOnCpu(kernels: Kernels, name: string, vectors: Vectors): Floa
   return result.slice();
 }
 
-export const sharedSpaceOf = (kernels: Kernels, vectors: Vectors): Float64Array =>
+const sharedSpaceOf = (kernels: Kernels, vectors: Vectors): Float64Array =>
   preparedCpu(kernels, vectors).view({ space: "shared", offset: 0, length: kernels.sizes.shared });
 
-export async function loadedOnGpu(
-  gpu: Pick<Gpu, "load">,
+/** The program's result for each position, with NaN where a number is invalid. */
+export async function runManyOnGpu(
+  gpu: Gpu,
   kernels: Kernels,
   name: string,
   vectors: Vectors,
-  chains = 1,
-): Promise<GpuProgram> {
-  const program = await gpu.load(kernels, name, chains);
-  program.upload(sharedSpaceOf(kernels, vectors));
-  return program;
+  positions: readonly Float64Array[],
+): Promise<Float32Array[]> {
+  const chains = positions.length;
+  const programs = kernels.programs.filter((program) => program.name === name);
+  const plan = planOf({ ...kernels, programs }, sharedSpaceOf(kernels, vectors), limitsOf(gpu, chains));
+  const machine = await GpuMachine.load(gpu, plan, chains);
+  const { offset, length } = kernels.vectors.get("position");
+  const values = new Float32Array(length * chains).map((_, at) => positions[at % chains][Math.floor(at / chains)]);
+  const { result } = programs[0];
+  const [all] = await machine.perform([
+    { write: offset, values },
+    { run: name },
+    { read: result.offset, length: result.length },
+  ]);
+  machine.release();
+  return positions.map((_, chain) =>
+    all.filter((_, at) => at % chains === chain).map((value) => (Number.isFinite(value) ? value : Number.NaN)),
+  );
 }
 
-export async function runOnGpu(gpu: Pick<Gpu, "load">, kernels: Kernels, name: string, vectors: Vectors) {
-  const program = await loadedOnGpu(gpu, kernels, name, vectors);
-  return (await program.evaluate([vectors.position]))[0];
-}
+export const runOnGpu = async (gpu: () => Gpu, kernels: Kernels, name: string, vectors: Vectors) =>
+  (await runManyOnGpu(gpu(), kernels, name, vectors, [vectors.position]))[0];
 
 /** A NaN on either side fails. */
 export function expectWithin(

@@ -4,11 +4,11 @@ import { describe, expect, test } from "vitest";
 import { createGraph, type Graph } from "../../../compiler/graph/graph.ts";
 import type { Node } from "../../../compiler/graph/node.ts";
 import { fuse } from "../../../compiler/kernel/fuse.ts";
-import { emitWgsl } from "../../../compiler/wgsl/emit.ts";
-import { GuardedDevice } from "../../../runtime/backends/gpu-device.ts";
-import { loadProgram } from "../../../runtime/backends/gpu-program.ts";
-import { gpuForTests, hasGpu, requestDevice } from "../../gpu.ts";
-import { expectWithin, loadedOnGpu, runOnGpu } from "../back-ends.ts";
+import { dispatchesOf, planOf } from "../../../compiler/wgsl/emit.ts";
+import { own } from "../../../compiler/wgsl/step.ts";
+import { GpuMachine } from "../../../runtime/backends/gpu-machine.ts";
+import { gpuForTests, hasGpu, ownGpu } from "../../gpu.ts";
+import { expectWithin, runManyOnGpu, runOnGpu } from "../back-ends.ts";
 import { ELEMENTARY, evenly, kernelsFor, magnitudes } from "../elementary.ts";
 import { expectValues, kernelsOf, randomGraph, recipes, runs } from "../graph/random-graphs.ts";
 
@@ -25,9 +25,13 @@ const acrossAxes = (rows: number) =>
   });
 
 test("short loops share one dispatch, and a long one is spread over workgroups", () => {
-  const workgroupsOf = (rows: number) =>
-    emitWgsl(kernelsOf(acrossAxes(rows)), "values").dispatches.map(({ workgroups }) => workgroups);
-  expect(workgroupsOf(1000)).toEqual([1]);
+  const limits = { tableWords: 2 ** 25, stagedWords: 2 ** 20, work: 1e9 };
+  function workgroupsOf(rows: number): number[] {
+    const kernels = kernelsOf(acrossAxes(rows));
+    const steps = planOf(kernels, new Float64Array(kernels.sizes.shared), limits).routines.get("values");
+    return dispatchesOf(steps, { stride: 64, isSoftware: false }, limits).map(({ workgroups }) => workgroups[1]);
+  }
+  expect(workgroupsOf(50)).toEqual([1]);
   expect(Math.max(...workgroupsOf(10_000))).toBeGreaterThan(10);
 });
 
@@ -49,19 +53,26 @@ describe.runIf(hasGpu)("on an adapter", () => {
     const alone = await runOnGpu(gpu, kernels, "values", vectors);
     expectValues(alone, graph, "single");
 
-    // A software adapter gets narrow workgroups from openGpu. These are as wide as on hardware, so barriers matter.
-    const guarded = new GuardedDevice(await requestDevice());
-    try {
-      const wide = { load: () => loadProgram(guarded, kernels, "values", 3) };
-      const program = await loadedOnGpu(wide, kernels, "values", vectors);
-      const [other, broken] = [vectors.position.map((x) => x / 2), vectors.position.map(() => Number.NaN)];
-      const first = await program.evaluate([broken, other, vectors.position]);
-      const second = await program.evaluate([vectors.position, other]);
-      for (const result of [first[2], second[0]]) expectWithin(result, alone, () => 0);
-      expectWithin(first[1], second[1], () => 0);
-    } finally {
-      guarded.device.destroy();
-    }
+    // These workgroups are as wide as on hardware, so barriers matter.
+    const wide = await ownGpu({ isSoftware: false });
+    const [other, broken] = [vectors.position.map((x) => x / 2), vectors.position.map(() => Number.NaN)];
+    const first = await runManyOnGpu(wide, kernels, "values", vectors, [broken, other, vectors.position]);
+    const second = await runManyOnGpu(wide, kernels, "values", vectors, [vectors.position, other]);
+    for (const result of [first[2], second[0]]) expectWithin(result, alone, () => 0);
+    expectWithin(first[1], second[1], () => 0);
+  });
+
+  // The vectors are Random123's, and JAX's threefry_2x32 gives them too.
+  test("the random bits are Threefry's", async () => {
+    const [keys, counters] = [0, 2].map((at) => `vec2u(${own(at)}, ${own(at + 1)})`);
+    const body = [`let bits = random_bits(${keys}, ${counters});`, `${own(0)} = bits.x;`, `${own(1)} = bits.y;`];
+    const routines = new Map([["draw", [{ label: "draw", tasks: 1, work: 1, body }]]]);
+    const machine = await GpuMachine.load(gpu(), { routines, ownSize: 4 }, 3);
+    const values = Uint32Array.from([0x13198a2e, 0x03707344, 0x243f6a88, 0x85a308d3].flatMap((word) => [0, -1, word]));
+    const [bits] = await machine.perform([{ write: 0, values }, { run: "draw" }, { read: 0, length: 2 }]);
+    expect([...new Uint32Array(bits.buffer)]).toEqual([
+      0x6b200159, 0x1cb996fc, 0xc4923a9c, 0x99ba4efe, 0xbb002be7, 0x483df7a0,
+    ]);
   });
 
   test.each(ELEMENTARY)("%s is good to four units in the last place", async (name) => {

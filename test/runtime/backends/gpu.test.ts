@@ -1,16 +1,16 @@
-// Opening a GPU, its limits and faults, and the check of its precision.
-import { afterEach, describe, expect, test, vi } from "vitest";
+// Opening a GPU, its limits and its faults.
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { compileSingle } from "../../../compiler/compile-single.ts";
+import { interpret } from "../../../compiler/graph/interpret.ts";
 import { InputError } from "../../../core/problem.ts";
-import { GuardedDevice } from "../../../runtime/backends/gpu-device.ts";
-import { precisionError } from "../../../runtime/backends/gpu-precision.ts";
-import { loadProgram } from "../../../runtime/backends/gpu-program.ts";
-import { loadedOnGpu, preparedCpu, sharedSpaceOf } from "../../compiler/back-ends.ts";
+import { Commands } from "../../../runtime/backends/gpu-commands.ts";
+import { GpuMachine } from "../../../runtime/backends/gpu-machine.ts";
+import { expectWithin, runManyOnGpu } from "../../compiler/back-ends.ts";
 import { compiledAndRefreshed, panel, randomPosition } from "../../compiler/density/panel.ts";
 import { kernelsFor } from "../../compiler/elementary.ts";
-import { gpuForTests, hasGpu, requestDevice } from "../../gpu.ts";
+import { hasGpu, ownGpu } from "../../gpu.ts";
 import { modelOf } from "../../models.ts";
 
-const gpu = gpuForTests();
 const refusal = (message: RegExp, fix = /--backend cpu/) => ({
   name: InputError.name,
   problem: { message: expect.stringMatching(message), fix: expect.stringMatching(fix) },
@@ -40,59 +40,81 @@ describe("without a GPU", () => {
 });
 
 describe.runIf(hasGpu)("on an adapter", () => {
-  async function withDevice(use: (guarded: GuardedDevice) => Promise<void>): Promise<void> {
-    const guarded = new GuardedDevice(await requestDevice());
-    await use(guarded).finally(() => guarded.device.destroy());
-  }
-  const kernels = kernelsFor("exp", 1000);
-  const position = new Float64Array(1000);
+  const idle = (work: number) => ({
+    routines: new Map([["idle", [{ label: "idle", tasks: 1, work, body: [] }]]]),
+    ownSize: 1,
+  });
+  const orders = [{ run: "idle" }, { read: 0, length: 1 }];
 
-  test("what exceeds the adapter's limits is refused", () =>
-    withDevice(async (guarded) => {
-      await expect(loadProgram(guarded, kernels, "exp", 20_000)).rejects.toMatchObject(refusal(/153 MiB.*allows 128/));
-      await expect(loadProgram(guarded, kernelsFor("exp", 1), "exp", 70_000)).rejects.toMatchObject(
-        refusal(/at most 65535 chains/, /fewer chains/),
-      );
-    }));
+  test("with lowered limits, rows and chains are split over buffers, and the gradient is the same", async () => {
+    const model = modelOf("count ~ poisson(x + (1|district) + (1|year))", panel(3000));
+    const compiled = compiledAndRefreshed(model);
+    const { gradient, vectors } = compiled;
+    const bindingBytes = 2 ** 16;
+    const gpu = await ownGpu({ bindingBytes });
+    const createBuffer = vi.spyOn(gpu.device, "createBuffer");
+    const createBindGroup = vi.spyOn(gpu.device, "createBindGroup");
+    const positions = Array.from({ length: 18 }, (_, chain) => randomPosition(vectors.position.length, chain));
+    const results = await runManyOnGpu(gpu, compileSingle(compiled), "gradient", vectors, positions);
 
-  test("a shader that does not compile is an error with the compiler's words", () =>
-    withDevice(async (guarded) => {
-      const compiling = guarded.attempt(() => guarded.device.createShaderModule({ code: "const x = missing;" }));
-      await expect(compiling).rejects.toMatchObject(refusal(/could not run.*missing/s));
-    }));
+    const bound = (binding: number) =>
+      new Set(createBindGroup.mock.calls.map(([{ entries }]) => entries[binding].resource.buffer));
+    expect([...bound(0)].reduce((bytes, table) => bytes + table.size, 0)).toBeGreaterThan(3 * bindingBytes);
+    expect(bound(2).size).toBeGreaterThan(1);
+    expect(Math.max(...createBuffer.mock.calls.map(([{ size }]) => size))).toBeLessThanOrEqual(bindingBytes);
+    for (const chain of [0, 9, 17]) {
+      const expected = interpret(gradient, { ...vectors, position: positions[chain] }).subarray(0, -1);
+      expectWithin(results[chain], expected, (value) => 1e-3 + 1e-5 * Math.abs(value));
+    }
+  });
 
-  test.each(["before", "during"])("a device lost %s an evaluation is an error", (when) =>
-    withDevice(async (guarded) => {
-      const program = await loadProgram(guarded, kernels, "exp", 1);
-      expect((await program.evaluate([position]))[0][0]).toBe(1);
-      if (when === "before") guarded.device.destroy();
-      const evaluating = program.evaluate([position]);
-      guarded.device.destroy();
-      await expect(evaluating).rejects.toMatchObject(refusal(/GPU was lost/));
-    }),
-  );
+  test("what cannot be split is refused, with both sizes", async () => {
+    const gpu = await ownGpu({ bindingBytes: 2 ** 20 });
+    const position = new Float64Array(100_000);
+    await expect(runManyOnGpu(gpu, kernelsFor("exp", position.length), "exp", {}, [position])).rejects.toMatchObject(
+      refusal(/4 MiB.*allows 1\./),
+    );
+  });
 
-  test("the precision check passes an ordinary model, and sees a stale reference point or an invalid draw", async () => {
-    const model = modelOf("count ~ poisson(x + (1|district))", panel(200));
-    const { kernels, vectors, refreshedFrom } = compiledAndRefreshed(model);
-    const cpu = preparedCpu(kernels, vectors);
-    const { run, result } = cpu.program("gradient");
-    const exact = {
-      position: cpu.vector("position"),
-      gradient: result.subarray(0, -1),
-      evaluate(): number {
-        run();
-        return result[result.length - 1];
-      },
+  test("a shader that does not compile is an error with the compiler's words", async () => {
+    const routines = new Map([["bad", [{ label: "bad", tasks: 1, work: 1, body: ["let x = missing;"] }]]]);
+    await expect(GpuMachine.load(await ownGpu(), { routines, ownSize: 1 }, 1)).rejects.toMatchObject(
+      refusal(/could not run.*missing/),
+    );
+  });
+
+  test("exhausted memory is an error that says what to reduce", async () => {
+    const gpu = await ownGpu();
+    const pop = gpu.device.popErrorScope.bind(gpu.device);
+    // A software adapter would take the machine's own memory first. The innermost scope is the one for memory.
+    vi.spyOn(gpu.device, "popErrorScope").mockImplementationOnce(() => pop().then(() => ({ message: "no memory" })));
+    await expect(GpuMachine.load(gpu, idle(1), 1)).rejects.toMatchObject(
+      refusal(/too little free memory/, /fewer chains/),
+    );
+  });
+
+  test.each(["before", "during"])("a device lost %s its work is an error", async (when) => {
+    const gpu = await ownGpu();
+    const machine = await GpuMachine.load(gpu, idle(1), 1);
+    expect(await machine.perform(orders)).toEqual([Float32Array.of(0)]);
+    if (when === "before") gpu.device.destroy();
+    const performing = machine.perform(orders);
+    gpu.device.destroy();
+    await expect(performing).rejects.toMatchObject(refusal(/GPU was lost/));
+  });
+
+  test("a submit holds no more work than it is allowed, and at least one dispatch", async () => {
+    const gpu = await ownGpu();
+    const [kernel] = (await GpuMachine.load(gpu, idle(10), 4)).routines.get("idle");
+    const submit = vi.spyOn(Object.getPrototypeOf(gpu.device.queue), "submit");
+    onTestFinished(() => submit.mockRestore());
+    const submitsFor = (mostWork: number): number => {
+      submit.mockClear();
+      const commands = new Commands(gpu.device, mostWork);
+      for (let turn = 0; turn < 12; turn++) commands.dispatch(kernel, 0, 4);
+      commands.flush();
+      return submit.mock.calls.length;
     };
-    const draws = [1, 2, 3, 4, 5].map((stream) => randomPosition(exact.position.length, stream));
-    const program = await loadedOnGpu(gpu, kernels, "gradient", refreshedFrom, 2);
-    expect(await precisionError(program, exact, draws)).toBeGreaterThan(1);
-
-    program.upload(sharedSpaceOf(kernels, vectors));
-    expect(await precisionError(program, exact, draws)).toBeLessThan(1e-3);
-    const shifted = { ...exact, evaluate: () => exact.evaluate() + 50 };
-    expect(await precisionError(program, shifted, draws)).toBeLessThan(1e-3);
-    expect(await precisionError(program, exact, [...draws, draws[0].map(() => 200)])).toBe(Infinity);
+    expect([0, 120, 159, 480].map(submitsFor)).toEqual([12, 4, 4, 1]);
   });
 });
