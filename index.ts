@@ -5,6 +5,7 @@ export { InputError, type Place, type Problem } from "./core/problem.ts";
 export type { FamilyDefinition, SamplerSettings, Spec } from "./grammar/spec.ts";
 export { counted, formatCount, formatEstimate, formatSummary, listed } from "./report/format.ts";
 export { parameterGroups } from "./report/parameters.ts";
+export { type Devices, listDevices } from "./study/devices.ts";
 export { dumpStage, STAGES, type Stage } from "./study/dump.ts";
 export { BACKENDS, type FitOptions, fitSpec } from "./study/fit-spec.ts";
 export { formatProblem } from "./study/format-problem.ts";

@@ -40,6 +40,18 @@ export interface ChainRecord {
   readonly ebfmi: number;
 }
 
+/** How chains ran on a GPU: all at once, by HMC with trajectories of jittered length. */
+export interface LockStepRecord {
+  readonly adapter: string;
+  /** The equal runs of neighbouring chains that shared a start. With them, R-hat is the nested one. */
+  readonly superchains?: number;
+  /** The chains that rejected nearly all their proposals. Nested R-hat would not show a few such chains. */
+  readonly stuckChains: number;
+  /** The transitions whose energy difference was compared with double precision, and the worst error in nats. */
+  readonly transitionsChecked: number;
+  readonly largestEnergyError: number;
+}
+
 export interface SamplingRecord {
   readonly chains: readonly ChainRecord[];
   /** Warm-up iterations per chain. */
@@ -51,6 +63,8 @@ export interface SamplingRecord {
   readonly repairs: readonly string[];
   /** Whether the search for a start found a second mode too heavy to ignore. */
   readonly hasRivalMode?: boolean;
+  /** Without it, the chains ran NUTS. */
+  readonly lockStep?: LockStepRecord;
 }
 
 export interface Loo {

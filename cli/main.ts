@@ -7,6 +7,7 @@ import {
   dumpStage,
   formatProblem,
   InputError,
+  listDevices,
   type RunOptions,
   runSpec,
   STAGES,
@@ -14,6 +15,7 @@ import {
   VERSION,
 } from "../index.ts";
 import { describeSpec } from "./describe.ts";
+import { describeDevices } from "./devices.ts";
 import { showProgress } from "./progress.ts";
 import { summariseRun } from "./summary.ts";
 import { printLines, surviveClosedStreams } from "./terminal.ts";
@@ -50,7 +52,7 @@ function defineCommands(): Command {
 
   specCommand("run", "fit the models, and write results, draws and a report")
     .option("--out <DIR>", "the output folder (default: out/NAME beside NAME.yaml)")
-    .addOption(new Option("--backend <NAME>", "where gradients are computed").choices(BACKENDS).default("auto"))
+    .addOption(new Option("--backend <NAME>", "where the sampler runs").choices(BACKENDS).default("auto"))
     .option("--seed <N>", "the seed (default: the spec's, or 1)", (text) => (/^\d+$/.test(text) ? Number(text) : NaN))
     .option("--no-report", "skip the report, LOO and the checks")
     .option("--fresh", "fit every model again, even if it has not changed")
@@ -58,6 +60,10 @@ function defineCommands(): Command {
   specCommand("check", "read the spec and the data, print equations and priors, and fit nothing")
     .addOption(new Option("--dump <STAGE>", "print a stage of the compiler instead").choices(STAGES))
     .action(check);
+  program
+    .command("devices")
+    .description("list the GPUs that a run could use, with their limits")
+    .action(async () => printLines(process.stdout, describeDevices(await listDevices())));
   return program;
 }
 

@@ -4,40 +4,11 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
-import { type BuildOptions, build } from "esbuild";
 import writeFileAtomic from "write-file-atomic";
+import { bundle, COMMONJS, ESM } from "./bundle.ts";
 import { writeFingerprint } from "./fingerprint.ts";
 import { thirdPartyNotices } from "./notices.ts";
 import { generateSchema } from "./schema.ts";
-
-const ESM: BuildOptions = {
-  format: "esm",
-  // Bundled CommonJS packages call `require` for Node's own modules.
-  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
-};
-
-const COMMONJS: BuildOptions = {
-  format: "cjs",
-  define: { "import.meta.url": "importMetaUrl" },
-  banner: { js: '"use strict"; const importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
-  // Node's ES module loader takes time to start, and a script from a code cache cannot reach it.
-  supported: { "dynamic-import": false },
-};
-
-async function bundle(entry: string, options: BuildOptions): Promise<{ code: string; inputs: string[] }> {
-  const { outputFiles, metafile } = await build({
-    entryPoints: [entry],
-    bundle: true,
-    platform: "node",
-    target: "node20.19",
-    mainFields: ["module", "main"],
-    external: ["webgpu"],
-    ...options,
-    write: false,
-    metafile: true,
-  });
-  return { code: outputFiles[0].text, inputs: Object.keys(metafile.inputs) };
-}
 
 /** Ends a bundle with the hash that ties its code cache to it. */
 const stamped = (code: string): string => `${code}// ${createHash("sha256").update(code).digest("hex")}`;

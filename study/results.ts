@@ -25,6 +25,8 @@ export interface ModelRecord {
 export interface FitRecord extends ModelRecord {
   readonly backend: BackendName;
   readonly sampler: { readonly chains: number; readonly draws: number; readonly warmup: number };
+  /** With `superchains`, each `rhat` is the nested one. */
+  readonly gpu?: { readonly adapter: string; readonly superchains?: number; readonly energy_error: number };
   readonly stats: {
     readonly n: number;
     readonly divergences: number;
@@ -93,6 +95,11 @@ function fitRecord({ model, backend, draws, sampling, loo, verdict, summaries }:
     ...modelRecord(model),
     backend,
     sampler: { chains: draws.chains, draws: draws.perChain, warmup: sampling.warmup },
+    gpu: sampling.lockStep && {
+      adapter: sampling.lockStep.adapter,
+      superchains: sampling.lockStep.superchains,
+      energy_error: sampling.lockStep.largestEnergyError,
+    },
     stats: {
       n: model.rows.count,
       divergences: sampling.chains.reduce((sum, chain) => sum + chain.divergences, 0),

@@ -8,10 +8,10 @@ import { Summariser } from "../analysis/summarise.ts";
 import { Random } from "../core/random.ts";
 import { CpuKernels, type CpuModule } from "../runtime/backends/cpu.ts";
 import { CpuTarget } from "../runtime/backends/cpu-target.ts";
-import { type Relay, relayedTarget } from "../runtime/backends/gpu-relay.ts";
 import type { Board } from "../runtime/backends/team.ts";
 import { Chain, type Tuning } from "../runtime/sampler/chain.ts";
 import type { Metric } from "../runtime/sampler/metric.ts";
+import { reportDraws, writeDraws } from "./report-draws.ts";
 import { STREAMS } from "./streams.ts";
 
 /** Counts the units of work that have been claimed or done. */
@@ -22,8 +22,6 @@ export interface SampleJob {
   readonly thread: number;
   /** Where other threads wait to help with long loops. */
   readonly board?: Board;
-  /** Where gradients come from, if not from this thread. */
-  readonly relay?: Relay;
   readonly metric: Metric;
   readonly tuning: Tuning;
   readonly seed: number;
@@ -59,23 +57,11 @@ const running = new Map<number, RunningChain>();
 
 function startChain(job: SampleJob, target: CpuTarget, number: number): RunningChain {
   const random = new Random(job.seed, STREAMS.chain, job.attempt, number);
-  const chain = new Chain(job.relay ? relayedTarget(job.relay, number) : target, job.metric, random);
+  const chain = new Chain(target, job.metric, random);
   chain.warmUp(job.tuning, () => Atomics.add(job.iterations, 0, 1));
   const started = { chain, energies: [], divergences: 0, maxDepthHits: 0, gradientsWarmup: chain.gradients };
   running.set(number, started);
   return started;
-}
-
-function writeDraws(
-  { names, chains, perChain, values }: Draws,
-  first: number,
-  batch: Float64Array,
-  count: number,
-): void {
-  for (let parameter = 0; parameter < names.length; parameter++) {
-    const start = parameter * chains * perChain + first;
-    for (let draw = 0; draw < count; draw++) values[start + draw] = batch[draw * names.length + parameter];
-  }
 }
 
 function sampleChain(job: SampleJob, target: CpuTarget, number: number): ChainResult {
@@ -129,13 +115,23 @@ export const TASKS = {
     return job.chains.map((number) => sampleChain(job, target, number));
   },
 
+  report: reportDraws,
+
   help({ compiled, thread, lead, board }: { compiled: CpuModule; thread: number; lead: number; board: Board }): void {
     new CpuKernels(compiled, thread).help(lead, board);
   },
 
   /** Summarises whichever parameters this thread claims first. */
-  summarise({ draws, claimed }: { draws: Draws; claimed: Counter }): [number, Summary][] {
-    const summariser = new Summariser(draws.chains, draws.perChain);
+  summarise({
+    draws,
+    superchains,
+    claimed,
+  }: {
+    draws: Draws;
+    superchains?: number;
+    claimed: Counter;
+  }): [number, Summary][] {
+    const summariser = new Summariser(draws.chains, draws.perChain, superchains);
     const count = draws.chains * draws.perChain;
     const summaries: [number, Summary][] = [];
     for (let at = Atomics.add(claimed, 0, 1); at < draws.names.length; at = Atomics.add(claimed, 0, 1)) {

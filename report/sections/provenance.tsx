@@ -10,6 +10,7 @@ export function Provenance({ study: { spec, seed, version, data, fits } }: { stu
       {fits.length > 1 && `${model.name}: `}
       {counted(draws.chains, "chain")} of {counted(draws.perChain, "draw")} after{" "}
       {counted(sampling.warmup, "warm-up iteration")}, with the {backend} back end
+      {sampling.lockStep && ` on ${sampling.lockStep.adapter}`}
     </div>
   ));
   return (
