@@ -57,3 +57,26 @@ export function solveLower(factor: readonly Float64Array[], rows: readonly Float
   }
   return solution;
 }
+
+/** factor⁻¹ × vector, for a lower triangular factor, whose rows may end at the diagonal. */
+export function solveLowerVector(factor: readonly Float64Array[], vector: ArrayLike<number>): Float64Array {
+  const solution = Float64Array.from(vector);
+  for (let row = 0; row < factor.length; row++) {
+    solution[row] = (solution[row] - dot(factor[row], solution, row)) / factor[row][row];
+  }
+  return solution;
+}
+
+/** Likewise for the factor's transpose. */
+export function solveTransposed(factor: readonly Float64Array[], vector: ArrayLike<number>): Float64Array {
+  const solution = Float64Array.from(vector);
+  for (let row = factor.length - 1; row >= 0; row--) {
+    solution[row] /= factor[row][row];
+    for (let column = 0; column < row; column++) solution[column] -= factor[row][column] * solution[row];
+  }
+  return solution;
+}
+
+/** vector′ × matrix × vector */
+export const quadratic = (matrix: readonly Float64Array[], vector: Float64Array): number =>
+  matrix.reduce((sum, row, at) => sum + vector[at] * dot(row, vector), 0);

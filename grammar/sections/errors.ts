@@ -1,7 +1,7 @@
 // A model's `errors`: how the standard errors of a fit by `method: ml` allow for dependence between rows.
 import { refuse, type Span } from "../../core/problem.ts";
 import type { Expression } from "../ast.ts";
-import { parseExpression } from "../parse.ts";
+import { parseKeys } from "../parse.ts";
 import { printExpression } from "../print.ts";
 import type { Field } from "../yaml-file.ts";
 
@@ -88,7 +88,7 @@ function typeOf(errors: Field): ErrorType {
 
 function toClusters(by: Field): Expression[] {
   const typed = Array.isArray(by.value) ? by.items : [by];
-  const clusters = typed.flatMap(({ excerpt }) => summands(parseExpression(excerpt)));
+  const clusters = typed.flatMap(({ excerpt }) => summands(parseKeys(excerpt)));
   if (clusters.length === 0 || clusters.length > 2) {
     refuse(
       by.span,
