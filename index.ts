@@ -1,9 +1,19 @@
 // The public API, which is also all that the command uses.
 export type * from "./analysis/fit.ts";
+export type { ErrorChoices, MlEstimate, MlFit, MlStats } from "./analysis/ml/fit.ts";
 export type { Model } from "./compiler/model/model.ts";
 export { InputError, type Place, type Problem } from "./core/problem.ts";
 export type { FamilyDefinition, SamplerSettings, Spec } from "./grammar/spec.ts";
 export { counted, formatCount, formatEstimate, formatSummary, listed } from "./report/format.ts";
+export {
+  describeAbsorbed,
+  errorFacts,
+  estimatedGroups,
+  estimatorName,
+  fitMeasures,
+  formatMlEstimate,
+  statisticName,
+} from "./report/ml-text.ts";
 export { parameterGroups } from "./report/parameters.ts";
 export { type Devices, listDevices } from "./study/devices.ts";
 export { dumpStage, STAGES, type Stage } from "./study/dump.ts";

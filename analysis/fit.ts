@@ -1,6 +1,7 @@
 // What fitting gives: the results that the files, the report and the terminal all show.
 import type { Model } from "../compiler/model/model.ts";
 import type { Spec } from "../grammar/spec.ts";
+import type { MlFit } from "./ml/fit.ts";
 
 export type BackendName = "cpu" | "gpu";
 
@@ -123,7 +124,7 @@ export interface BayesFit extends FitBase {
   readonly replicates?: Replicates;
 }
 
-export type Fit = BayesFit;
+export type Fit = BayesFit | MlFit;
 
 type WithoutModel<T> = T extends unknown ? Omit<T, "model"> : never;
 

@@ -21,7 +21,7 @@ function describeModel(model: Model): string[] {
     `Model ${model.name}: ${formula.replace(/\s*[\r\n]\s*/g, " ")}`,
     "  Equations",
     ...equations.map(line),
-    "  Priors",
+    ...(priors.length > 0 ? ["  Priors"] : []),
     ...priors.map(line),
     `  Rows: ${formatCount(rows.used)} used, ${describeDropped(rows)}`,
     ...notes.map((note) => `  Note: ${note}`),

@@ -1,7 +1,9 @@
 // A finished run as lines for the terminal: each model's table and verdict, then the files.
 import { basename, dirname } from "node:path";
 import {
+  type BayesFit,
   counted,
+  estimatorName,
   type FailedFit,
   type Fit,
   formatEstimate,
@@ -13,8 +15,8 @@ import {
   type Study,
   type Summary,
 } from "../index.ts";
-
-const MOST_ROWS_PER_GROUP = 30;
+import { mlLines } from "./ml-summary.ts";
+import { MOST_ROWS_PER_GROUP, parameterLines } from "./table.ts";
 
 const COLUMNS: readonly (readonly [heading: string, key: keyof Summary])[] = [
   ["Mean", "estimate"],
@@ -59,15 +61,13 @@ function listFiles(files: readonly string[]): string[] {
 }
 
 function summariseFit(fit: Fit, seed: number, isReused: boolean): string[] {
-  const { model, draws, backend, seconds, loo, verdict, sampling } = fit;
-  const size = `${counted(draws.chains, "chain")} of ${counted(draws.perChain, "draw")}`;
+  const { model, seconds, verdict } = fit;
+  const [how, lines] = fit.kind === "ml" ? [estimatorName(fit), mlLines(fit)] : [sampledBy(fit, seed), bayesLines(fit)];
   const shortfalls = verdict.checks.filter(({ severity }) => severity !== "pass");
   return [
     "",
-    `Fit of ${model.name}: ${size}, seed ${seed}, on the ${backend}${isReused ? ", unchanged since the last run" : ` in ${seconds.toFixed(1)} s`}`,
-    ...parameterTable(fit),
-    ...(loo ? [`  elpd_loo: ${[loo.elpd, loo.elpdSe].map((x) => formatEstimate(x, loo.elpdSe)).join(", SE ")}`] : []),
-    ...sampling.repairs.map((repair) => `  Sampler: ${repair}`),
+    `Fit of ${model.name}: ${how}${isReused ? ", unchanged since the last run" : ` in ${seconds.toFixed(1)} s`}`,
+    ...lines,
     `  Verdict: ${VERDICTS[verdict.severity]}`,
     ...shortfalls.flatMap(({ name, severity, finding, advice }) => [
       `    ${name} (${severity}): ${finding}`,
@@ -83,19 +83,20 @@ function summariseFailure({ model, finding, advice }: FailedFit): string[] {
   return ["", `Fit of ${model.name}: no estimates`, `  Verdict: FAILED. ${finding}`, `    ${advice}`];
 }
 
-function parameterTable({ model, summaries }: Fit): string[] {
+const sampledBy = ({ draws, backend }: BayesFit, seed: number): string =>
+  `${counted(draws.chains, "chain")} of ${counted(draws.perChain, "draw")}, seed ${seed}, on the ${backend}`;
+
+function bayesLines({ model, summaries, loo, sampling }: BayesFit): string[] {
   const shown = parameterGroups(model).flatMap(({ rows }) => rows.slice(0, MOST_ROWS_PER_GROUP));
   const rows = shown.flatMap(({ name }) => {
     const summary = summaries.get(name);
     const figures = summary && formatSummary(summary);
     return figures ? [[name, ...COLUMNS.map(([, key]) => figures[key])]] : [];
   });
-  const table = [["", ...COLUMNS.map(([heading]) => heading)], ...rows];
-  const widths = table[0].map((_, column) => Math.max(...table.map((row) => row[column].length)));
-  const pad = (cell: string, column: number) => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]));
-  const others = summaries.size - rows.length;
+  const headings = COLUMNS.map(([heading]) => heading);
   return [
-    ...table.map((row) => `  ${row.map(pad).join("  ")}`),
-    ...(others > 0 ? [`  and ${counted(others, "other parameter")} in results.json`] : []),
+    ...parameterLines(headings, rows, summaries.size),
+    ...(loo ? [`  elpd_loo: ${[loo.elpd, loo.elpdSe].map((x) => formatEstimate(x, loo.elpdSe)).join(", SE ")}`] : []),
+    ...sampling.repairs.map((repair) => `  Sampler: ${repair}`),
   ];
 }

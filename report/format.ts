@@ -86,7 +86,9 @@ export function formatSummary(summary: Summary): Record<keyof Summary, string> {
 }
 
 /** exp(coefficient), from the median and the quantiles, which unlike the mean pass through exp unchanged. */
-export function formatRatio(summary: Summary): Record<"median" | "lower" | "upper", string> {
+export function formatRatio(
+  summary: Pick<Summary, "median" | "lower" | "upper">,
+): Record<"median" | "lower" | "upper", string> {
   // An interval that spans a factor of ten has no last digit that suits both its ends.
   const isWide = summary.upper - summary.lower > Math.LN10;
   const uncertainty = Math.exp(summary.median) * spreadOf(summary);

@@ -23,7 +23,10 @@ export async function analyse(
 
   const fits: Fit[] = [];
   for (const fit of fitted) {
-    const assessed = forReport && (await attempt(`The checks of ${fit.model.name}`, () => assess(fit, session)));
+    const assessed =
+      forReport &&
+      fit.kind === "bayes" &&
+      (await attempt(`The checks of ${fit.model.name}`, () => assess(fit, session)));
     fits.push(assessed || fit);
   }
   return { fits, unfinished };

@@ -3,6 +3,7 @@ import type { FailedFit, Fit } from "../analysis/fit.ts";
 import type { Model } from "../compiler/model/model.ts";
 import type { ModelSpec } from "../grammar/spec.ts";
 import { fitBayes } from "./fit-bayes.ts";
+import { fitMl } from "./fit-ml.ts";
 import type { ModelOptions } from "./session.ts";
 import type { Workers } from "./workers.ts";
 
@@ -12,5 +13,6 @@ export async function fitModel(
   options: ModelOptions,
   workers: Workers,
 ): Promise<Fit | FailedFit> {
+  if (entry.method === "ml") return fitMl(entry, model, options);
   return fitBayes(model, entry.sampler, options, workers);
 }

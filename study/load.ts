@@ -12,6 +12,7 @@ import type { ErrorsDefinition } from "../grammar/sections/errors.ts";
 import type { PanelDefinition } from "../grammar/sections/panel.ts";
 import type { FamilyDefinition, Located, Method, ModelSpec, SamplerSettings, Spec } from "../grammar/spec.ts";
 import { readBytes, readSource } from "./files.ts";
+import { checkClusters } from "./fit-ml.ts";
 import type { Session } from "./session.ts";
 
 export interface ModelDefinition {
@@ -79,6 +80,7 @@ export async function loadSpec(input: SpecInput, options: CheckOptions): Promise
 
   const models = entries.map((entry) => {
     const model = buildModel(entry, table, spec.families);
+    if (entry.method === "ml") checkClusters(entry, model);
     return { entry, model: { ...model, notes: [...new Set([...notes, ...model.notes])] } };
   });
   const data = {

@@ -1,8 +1,10 @@
 // A study as the plain data of results.json. It holds no clock time, so that a rerun gives the same bytes.
 import { basename } from "node:path";
-import type { BackendName, DataRecord, Fit, Study, Summary, Unfinished, Verdict } from "../analysis/fit.ts";
+import type { BackendName, BayesFit, DataRecord, Fit, Study, Summary, Unfinished, Verdict } from "../analysis/fit.ts";
 import { describeModel, type Equation, equationText } from "../compiler/model/describe.ts";
 import type { DroppedRow, Model, Rows } from "../compiler/model/model.ts";
+import type { Method } from "../grammar/spec.ts";
+import { type MlResults, mlResults } from "./ml-record.ts";
 
 export const RESULTS_FORMAT = 1;
 export const PROGRAM = "tildefit";
@@ -15,14 +17,17 @@ interface EquationRecord {
 export interface ModelRecord {
   readonly formula: string;
   readonly family: string;
-  readonly method: "hmc";
+  readonly method: Method;
   readonly equations: readonly EquationRecord[];
   readonly priors: readonly EquationRecord[];
   readonly rows: { readonly used: number; readonly unit: Rows["unit"]; readonly dropped: readonly DroppedRow[] };
   readonly notes: readonly string[];
 }
 
-export interface FitRecord extends ModelRecord {
+export type FitRecord = BayesRecord | (ModelRecord & MlResults);
+
+export interface BayesRecord extends ModelRecord {
+  readonly method: "hmc";
   readonly backend: BackendName;
   readonly sampler: { readonly chains: number; readonly draws: number; readonly warmup: number };
   /** With `superchains`, each `rhat` is the nested one. */
@@ -82,7 +87,7 @@ export function modelRecord(model: Model): ModelRecord {
   return {
     formula: model.formula,
     family: model.family.name.value,
-    method: "hmc",
+    method: model.method,
     equations: description.model.map(record),
     priors: description.priors.map(record),
     rows: { used: model.rows.count, unit: model.rows.unit, dropped: model.rows.dropped },
@@ -90,9 +95,14 @@ export function modelRecord(model: Model): ModelRecord {
   };
 }
 
-function fitRecord({ model, backend, draws, sampling, loo, verdict, summaries }: Fit): FitRecord {
+function fitRecord(fit: Fit): FitRecord {
+  return fit.kind === "ml" ? { ...modelRecord(fit.model), ...mlResults(fit) } : bayesRecord(fit);
+}
+
+function bayesRecord({ model, backend, draws, sampling, loo, verdict, summaries }: BayesFit): BayesRecord {
   return {
     ...modelRecord(model),
+    method: "hmc",
     backend,
     sampler: { chains: draws.chains, draws: draws.perChain, warmup: sampling.warmup },
     gpu: sampling.lockStep && {

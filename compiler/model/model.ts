@@ -2,7 +2,7 @@
 import type { StoredEncodings } from "../../core/encodings.ts";
 import type { Panel } from "../../core/panel.ts";
 import type { FamilySpec, Method } from "../../grammar/spec.ts";
-import type { LinkName } from "../families/links.ts";
+import type { LinkName, Range } from "../families/links.ts";
 import type { DistributionName } from "../families/prior-distributions.ts";
 import type { GpSpectrum, GpTerm } from "../gp/process.ts";
 import type { Form } from "./variable.ts";
@@ -147,6 +147,8 @@ export interface EffectCurve {
 export interface Predictor {
   readonly parameter: string;
   readonly link: LinkName;
+  /** The parameter's own, onto which the link's range is moved. */
+  readonly bounds?: Range;
   /** Where the predictor is expected to lie, and the size of a large change in it. The search for a start begins there. */
   readonly scale: { readonly location: number; readonly unit: number };
   /**

@@ -2,8 +2,10 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import type { Fit } from "../../analysis/fit.ts";
+import { summaryOf } from "../../analysis/named-draws.ts";
 import { formatCount, formatSummary, isConstant } from "../format.ts";
 import { Badge, type RowGroup, Table } from "../layout.tsx";
+import { formatMlEstimate } from "../ml-text.ts";
 import { Name } from "../name.tsx";
 import { parameterGroups } from "../parameters.ts";
 import { SEVERITY_WORDS } from "./verdict.tsx";
@@ -61,7 +63,7 @@ function SideBySide({ fits }: { fits: readonly Fit[] }): JSX.Element {
   });
   return (
     <Table<Row>
-      caption="Posterior means, each above its 95% interval. A cell is empty where the model has no such parameter."
+      caption="Estimates, each above its 95% interval. A cell is empty where the model has no such parameter."
       columns={[
         { heading: "Parameter", cell: ({ name }) => <Name text={name} /> },
         ...fits.map((fit) => ({ heading: fit.model.name, cell: (row: Row) => row.cell(fit) })),
@@ -72,12 +74,8 @@ function SideBySide({ fits }: { fits: readonly Fit[] }): JSX.Element {
 }
 
 function estimate(fit: Fit, name: string): ComponentChildren {
-  const summary = fit.summaries.get(name);
-  if (!summary) return undefined;
-  const text = formatSummary(summary);
-  return [
-    text.estimate,
-    " ",
-    <small>{isConstant(summary) ? "held constant" : `${text.lower} to ${text.upper}`}</small>,
-  ];
+  if (!fit.summaries.has(name)) return undefined;
+  const text = fit.kind === "ml" ? formatMlEstimate(summaryOf(fit, name)) : formatSummary(summaryOf(fit, name));
+  const remark = fit.kind === "ml" ? fit.remarks.get(name) : isConstant(summaryOf(fit, name)) && "held constant";
+  return [text.estimate, " ", <small>{remark || `${text.lower} to ${text.upper}`}</small>];
 }

@@ -10,12 +10,12 @@ export function Equations({ model }: { model: Model }): JSX.Element {
   return (
     <>
       <div class="equations">{description.model.map(line)}</div>
-      {hasGroups(model) && (
+      {hasGroups(model) && model.method === "hmc" && (
         <p class="aside">
           Each <i>b</i> is a population effect, and each <i>r</i> is one group level's deviation from it.
         </p>
       )}
-      <h4>Priors</h4>
+      {description.priors.length > 0 && <h4>Priors</h4>}
       <div class="equations">{description.priors.map(line)}</div>
     </>
   );

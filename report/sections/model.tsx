@@ -1,6 +1,7 @@
 // One model's part of the page: which sections it has, and in what order.
 import type { ComponentChildren, JSX } from "preact";
-import type { DataRecord, FailedFit, Fit } from "../../analysis/fit.ts";
+import type { BayesFit, DataRecord, FailedFit, Fit } from "../../analysis/fit.ts";
+import type { MlFit } from "../../analysis/ml/fit.ts";
 import type { Model } from "../../compiler/model/model.ts";
 import { Exported } from "../manuscript/collector.tsx";
 import { hasGroups } from "../parameters.ts";
@@ -9,6 +10,7 @@ import { Densities, Traces } from "./draws.tsx";
 import { Equations } from "./equations.tsx";
 import { Groups } from "./groups.tsx";
 import { LeaveOneOut } from "./loo.tsx";
+import { GoodnessOfFit, MlCoefficients, StandardErrors } from "./ml.tsx";
 import { PredictiveCheck } from "./predictive.tsx";
 import { RowsUsed } from "./rows.tsx";
 
@@ -22,21 +24,27 @@ const description = (model: Model, data: DataRecord): Section[] => [
   ["Rows used", <RowsUsed model={model} data={data} />],
 ];
 
+const bayesSections = (fit: BayesFit): Section[] => [
+  ["Coefficients", <Coefficients fit={fit} />],
+  ["Posterior densities", <Densities fit={fit} />],
+  ["Group effects", hasGroups(fit.model) && <Groups fit={fit} />],
+  ["Traces", <Traces fit={fit} />],
+  ["Predictive check", <PredictiveCheck fit={fit} />],
+  ["Leave-one-out accuracy", fit.loo && <LeaveOneOut model={fit.model} loo={fit.loo} />],
+];
+
+const mlSections = (fit: MlFit): Section[] => [
+  ["Coefficients", <MlCoefficients fit={fit} />],
+  ["Standard errors", <StandardErrors fit={fit} />],
+  ["Goodness of fit", <GoodnessOfFit fit={fit} />],
+];
+
 export function FittedModel({ fit, data }: { fit: Fit; data: DataRecord }): JSX.Element {
-  const { model, loo } = fit;
   return (
     <ModelPart
-      model={model}
+      model={fit.model}
       alarm={fit.verdict.severity === "failure" ? "Do not report these estimates." : undefined}
-      sections={[
-        ...description(model, data),
-        ["Coefficients", <Coefficients fit={fit} />],
-        ["Posterior densities", <Densities fit={fit} />],
-        ["Group effects", hasGroups(model) && <Groups fit={fit} />],
-        ["Traces", <Traces fit={fit} />],
-        ["Predictive check", <PredictiveCheck fit={fit} />],
-        ["Leave-one-out accuracy", loo && <LeaveOneOut model={model} loo={loo} />],
-      ]}
+      sections={[...description(fit.model, data), ...(fit.kind === "ml" ? mlSections(fit) : bayesSections(fit))]}
     />
   );
 }

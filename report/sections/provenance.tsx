@@ -5,14 +5,16 @@ import { counted } from "../format.ts";
 import { Facts } from "../layout.tsx";
 
 export function Provenance({ study: { spec, seed, version, data, fits } }: { study: Study }): JSX.Element {
-  const runs = fits.map(({ model, backend, draws, sampling }) => (
-    <div>
-      {fits.length > 1 && `${model.name}: `}
-      {counted(draws.chains, "chain")} of {counted(draws.perChain, "draw")} after{" "}
-      {counted(sampling.warmup, "warm-up iteration")}, with the {backend} back end
-      {sampling.lockStep && ` on ${sampling.lockStep.adapter}`}
-    </div>
-  ));
+  const runs = fits
+    .filter((fit) => fit.kind === "bayes")
+    .map(({ model, backend, draws, sampling }) => (
+      <div>
+        {fits.length > 1 && `${model.name}: `}
+        {counted(draws.chains, "chain")} of {counted(draws.perChain, "draw")} after{" "}
+        {counted(sampling.warmup, "warm-up iteration")}, with the {backend} back end
+        {sampling.lockStep && ` on ${sampling.lockStep.adapter}`}
+      </div>
+    ));
   return (
     <section id="provenance">
       <h2>How to reproduce this</h2>

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import type { Check, Fit, Severity, Study } from "../../analysis/fit.ts";
 import { counted, listed } from "../format.ts";
 import { Badge, Message } from "../layout.tsx";
+import { estimatorName } from "../ml-text.ts";
 import { modelAnchor } from "./model.tsx";
 
 export const SEVERITY_WORDS: Record<Severity, string> = { pass: "Passed", warning: "Warning", failure: "Failed" };
@@ -24,8 +25,10 @@ export function Verdicts({ study }: { study: Study }): JSX.Element {
         </p>
       ))}
       <p class="aside">
-        The estimates come from random draws, made in independent chains. These checks ask whether the draws can be
-        trusted. They do not ask whether a model suits the data: for that, see its predictive check.
+        {study.fits.some(({ kind }) => kind === "bayes") &&
+          "Sampled estimates come from random draws, made in independent chains. "}
+        These checks ask whether the computed estimates can be trusted. They do not ask whether a model suits the data:
+        for that, see its predictive check.
       </p>
       {study.failures.map(({ model, finding, advice }) => (
         <>
@@ -94,16 +97,20 @@ function NotesAhead({ fits }: { fits: readonly Fit[] }): JSX.Element | null {
   );
 }
 
-function FitVerdict({ fit: { model, draws, sampling, verdict } }: { fit: Fit }): JSX.Element {
+function FitVerdict({ fit }: { fit: Fit }): JSX.Element {
+  const repairs = fit.kind === "bayes" ? fit.sampling.repairs : [];
   return (
     <>
       <h4>
-        Model {model.name}: {counted(draws.chains, "chain")} of {counted(draws.perChain, "draw")}
+        Model {fit.model.name}:{" "}
+        {fit.kind === "ml"
+          ? estimatorName(fit)
+          : `${counted(fit.draws.chains, "chain")} of ${counted(fit.draws.perChain, "draw")}`}
       </h4>
-      <Checks checks={verdict.checks} />
-      {sampling.repairs.length > 0 && (
+      <Checks checks={fit.verdict.checks} />
+      {repairs.length > 0 && (
         <p>
-          <b>What the sampler repaired.</b> <Message text={sampling.repairs.join(" ")} />
+          <b>What the sampler repaired.</b> <Message text={repairs.join(" ")} />
         </p>
       )}
     </>
