@@ -6,6 +6,9 @@ import { logged, middle, printHeadings, printRow, type Suite, type SuiteOptions,
 
 const rateOf = (runs: readonly Timing[]): number => middle(runs, ({ seconds, ess }) => ess / seconds);
 
+/** A seed on which a peer fails to converge would flatter the ratio. */
+const bestRateOf = (runs: readonly Timing[]): number => Math.max(...runs.map((run) => rateOf([run])));
+
 function ownCells(name: string, runs: readonly OwnTiming[]): string[] {
   const failed = runs.filter(({ ess }) => ess === 0).length;
   return [
@@ -40,8 +43,8 @@ function benchmark({ name, files, peers, withReport }: Case, options: SuiteOptio
     runs.length === 0
       ? ["", ""]
       : [
-          `${shown(rateOf(runs))} (${shown(middle(runs, ({ seconds }) => seconds))} s)`,
-          `${shown(rateOf(own) / rateOf(runs))}×`,
+          `${shown(bestRateOf(runs))} (${shown(middle(runs, ({ seconds }) => seconds))} s)`,
+          `${shown(rateOf(own) / bestRateOf(runs))}×`,
         ],
   );
   printRow([...ownCells(name, own), ...peerCells]);
