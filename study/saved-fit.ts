@@ -34,7 +34,7 @@ export function fitSlices({ key, fit }: Recollection["fits"][number], spec: Spec
     seed,
     spec: withoutFolder(spec.source),
     familyFiles: new Map([...spec.familyFiles].map(([path, source]) => [path, withoutFolder(source)])),
-    encodings: new Map(),
+    encodings: model.encodings,
     // With no clock time, a rerun gives the same bytes.
     fit: { ...estimated, seconds: 0 },
   };
