@@ -2,6 +2,8 @@
 import type { Compressors, FileMetaData, SchemaTree } from "hyparquet";
 import { parquetHeader, readPage } from "hyparquet/src/column.js";
 import { convert, DEFAULT_PARSERS } from "hyparquet/src/convert.js";
+import { decompressPage } from "hyparquet/src/datapage.js";
+import { readDictionaryPage } from "./dictionary-page.ts";
 
 export interface ParquetFile {
   readonly file: string;
@@ -26,25 +28,29 @@ const PARSERS: typeof DEFAULT_PARSERS = {
   jsonFromBytes: DEFAULT_PARSERS.stringFromBytes,
 };
 
+/** NaN stands for a null. */
 function copyCells(
   cells: ArrayLike<Cell | null | undefined>,
-  into: Float64Array | Int32Array,
-  start: number,
-  numberOf: ((cell: Cell) => number) | undefined,
+  into: Float64Array,
+  numberOf: (cell: Cell) => number,
 ): void {
-  for (let at = 0; at < cells.length; at++) {
-    const cell = cells[at];
-    if (cell !== null && cell !== undefined) into[start + at] = numberOf ? numberOf(cell) : (cell as number);
+  if (cells.length !== into.length) throw new Error("a page is damaged");
+  if (cells instanceof Float64Array && numberOf === Number) into.set(cells);
+  else {
+    for (let at = 0; at < cells.length; at++) {
+      const cell = cells[at];
+      into[at] = cell === null || cell === undefined ? Number.NaN : numberOf(cell);
+    }
   }
 }
 
-/** Writes `numberOf` each present cell. A dictionary's entries are converted once, and not in every row that uses them. */
+/** Gives `numberOf` each present cell. A dictionary's entries are converted once, and not in every row that uses them. */
 export function readCells(
-  { bytes, metadata, schema, compressors }: ParquetFile,
+  { bytes, metadata, schema, rowCount, compressors }: ParquetFile,
   field: SchemaTree,
-  into: Float64Array | Int32Array,
   numberOf: (cell: Cell) => number,
-): void {
+): Float64Array {
+  const values = new Float64Array(rowCount);
   const { element, path } = field;
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   let row = 0;
@@ -63,20 +69,42 @@ export function readCells(
     };
     const reader = { view, offset: Number(chunk.dictionary_page_offset || chunk.data_page_offset) };
     const end = row + Number(group.num_rows);
-    let dictionary: number[] | undefined;
+    let dictionary: Float64Array | undefined;
     while (row < end) {
       const header = parquetHeader(reader);
       const page = header.data_page_header ?? header.data_page_header_v2;
-      if (!(header.compressed_page_size >= 0) || (page && page.num_values > end - row))
+      if (!(header.compressed_page_size >= 0) || (page && !(page.num_values >= 0 && page.num_values <= end - row)))
         throw new Error("a page is damaged");
-      const { data = [] } = readPage(reader, header, decoder, dictionary, 0);
       if (!page) {
-        dictionary = Array.from(convert(data, decoder) as ArrayLike<Cell>, numberOf);
+        const cells = convert(readPage(reader, header, decoder, undefined, 0).data ?? [], decoder);
+        dictionary = new Float64Array(cells.length);
+        copyCells(cells, dictionary, numberOf);
         continue;
       }
-      const isConverted = dictionary !== undefined && page.encoding.endsWith("_DICTIONARY");
-      copyCells(data, into, row, isConverted ? undefined : numberOf);
+      const into = values.subarray(row, row + page.num_values);
       row += page.num_values;
+      const entries = page.encoding.endsWith("_DICTIONARY") ? dictionary : undefined;
+      const isOptional = element.repetition_type === "OPTIONAL";
+      if (
+        entries &&
+        header.data_page_header &&
+        (!isOptional || header.data_page_header.definition_level_encoding === "RLE")
+      ) {
+        const stored = bytes.subarray(reader.offset, reader.offset + header.compressed_page_size);
+        if (
+          readDictionaryPage(
+            decompressPage(stored, header.uncompressed_page_size, codec, compressors),
+            isOptional,
+            entries,
+            into,
+          )
+        ) {
+          reader.offset += stored.length;
+          continue;
+        }
+      }
+      copyCells(readPage(reader, header, decoder, dictionary, 0).data ?? [], into, entries ? Number : numberOf);
     }
   }
+  return values;
 }

@@ -43,12 +43,12 @@ function readLabels(
   const { file } = parquet;
   const { name } = field.element;
   const entries = new Map<Cell, number>();
-  const entryOf = (cell: Cell) => entries.get(cell) ?? entries.set(cell, entries.size).size - 1;
-  const index = new Int32Array(parquet.rowCount).fill(-1);
-  orRefuse(file, () => readCells(parquet, field, index, entryOf));
+  const entryOf = (cell: Cell) => entries.get(cell) ?? entries.set(cell, entries.size + 1).size;
+  // Entries count from 1, since a null becomes 0 in an array of integers.
+  const index = new Int32Array(orRefuse(file, () => readCells(parquet, field, entryOf)));
   const cells = [...entries.keys()];
   return withLabelFaults(
-    labelByIndex(index, cells.length, (entry) => spell(cells[entry])),
+    labelByIndex(index, cells.length + 1, (entry) => (entry > 0 ? spell(cells[entry - 1]) : undefined)),
     (label) => label.includes("\ufffd"),
     (row, label) => () => ({
       message: `The column "${name}" has "${label}", which is not UTF-8 text.`,
@@ -59,8 +59,7 @@ function readLabels(
 }
 
 function readNumbers(parquet: ParquetFile, field: SchemaTree): Float64Array {
-  const values = new Float64Array(parquet.rowCount).fill(Number.NaN);
-  orRefuse(parquet.file, () => readCells(parquet, field, values, Number));
+  const values = orRefuse(parquet.file, () => readCells(parquet, field, Number));
   return field.element.type === "FLOAT" ? restoreDecimals(values) : values;
 }
 

@@ -42,3 +42,25 @@ test("a file that is cut short, or is no Parquet file, is refused", async () => 
   }
   expect(computed("PAR1", await openTable("t.csv", Buffer.from("PAR1,b\n1,2\n")))).toEqual([1]);
 });
+
+test("long pages of dictionary entries and nulls", async () => {
+  const table = await openTable("t.parquet", bytesOf("runs"));
+  const each = (cell) => Array.from({ length: 2000 }, (_, row) => cell(row));
+  expect(computed("wide", table)).toEqual(each((row) => (row % 7 === 0 ? null : (row * row) % 601)));
+  expect(computed("long", table)).toEqual(each((row) => (row >= 500 && row < 1400 ? null : Math.floor(row / 300))));
+  expect(computed("same", table)).toEqual(each(() => 4));
+  expect(computed("required", table)).toEqual(each((row) => row % 3));
+});
+
+test("any damaged byte gives a table or an InputError", async () => {
+  const bytes = bytesOf("small-pages");
+  for (let at = 0; at < bytes.length; at += 17) {
+    const damaged = Buffer.from(bytes);
+    damaged[at] ^= 0x55;
+    try {
+      for (const column of (await openTable("t.parquet", damaged)).columns.values()) column.asText();
+    } catch (error) {
+      expect(error, `byte ${at}`).toBeInstanceOf(InputError);
+    }
+  }
+});
