@@ -31,7 +31,12 @@ export class Grid {
     this.width = layout.names.findLastIndex((name) => name !== "") + 1;
     this.stride = this.width + 2;
     const rows = new Rows(text.bytes, layout.separator);
-    while (rows.next()) this.addRow(rows);
+    while (rows.next()) {
+      this.addRow(rows);
+      if (this.rowCount === 0) continue;
+      const { starts, stride } = this;
+      this.rowCount += rows.copyPlain(starts, this.rowCount * stride, this.width);
+    }
   }
 
   lineOf(row: number): number {

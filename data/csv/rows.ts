@@ -3,6 +3,8 @@ import { cleanCell, decode, LINE_FEED, QUOTE, SPACE } from "./text.ts";
 
 const TAB = 9;
 const DELETE = 127;
+/** Short calls let the engine optimise the whole function, which runs faster than a loop replaced in mid-run. */
+const PLAIN_ROWS_AT_ONCE = 256;
 
 /** A cursor over the rows. A cell is quoted when a quote is its first byte, and may then hold separators and lines. */
 export class Rows {
@@ -48,6 +50,42 @@ export class Rows {
     this.cellCount = count;
     this.end = at;
     return true;
+  }
+
+  /**
+   * Passes over the next rows while they have `width` cells and no quote, start with a visible character, and fit into
+   * `into`. From `first` on, each gets its `starts` and then its line. It returns how many there were.
+   */
+  copyPlain(into: Int32Array, first: number, width: number): number {
+    const { bytes, separator } = this;
+    const stop = Math.min(into.length, first + PLAIN_ROWS_AT_ONCE * (width + 2));
+    const highest = Math.max(separator, QUOTE);
+    let row = first;
+    let at = this.end;
+    rows: while (
+      row < stop &&
+      at < bytes.length &&
+      bytes[at] > SPACE &&
+      bytes[at] < DELETE &&
+      bytes[at] !== separator
+    ) {
+      let cell = row;
+      into[cell++] = at;
+      for (;;) {
+        if (at === bytes.length) break rows;
+        const byte = bytes[at++];
+        if (byte > highest) continue;
+        if (byte === LINE_FEED) break;
+        if (byte === QUOTE || (byte === separator && cell === row + width)) break rows;
+        if (byte === separator) into[cell++] = at;
+      }
+      if (cell !== row + width) break;
+      into[cell] = at;
+      into[cell + 1] = this.nextLine++;
+      row = cell + 2;
+      this.end = at;
+    }
+    return (row - first) / (width + 2);
   }
 
   cells(): string[] {

@@ -76,14 +76,15 @@ function cautionAboutMissing({ name }: Cells, labels: readonly string[]): string
   return `"${doubtful}" in the column "${name}" is read as a label. If it means a missing value, empty those cells or use na_if(${printName(name)}, "${doubtful}").`;
 }
 
-function cautionAboutCase({ name }: Cells, labels: readonly string[]): string | undefined {
+function cautionAboutTwins({ name }: Cells, labels: readonly string[]): string | undefined {
   const spellings = new Map<string, string>();
   // Shorter labels may be codes whose case matters, such as the genotypes Aa and aa.
   for (const label of labels.filter(({ length }) => length > 2)) {
-    const twin = spellings.get(label.toLowerCase());
+    const folded = label.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").replace(/\.$/, "");
+    const twin = spellings.get(folded);
     if (twin)
       return `"${twin}" and "${label}" in the column "${name}" are read as two labels. If they are one, correct the file.`;
-    spellings.set(label.toLowerCase(), label);
+    spellings.set(folded, label);
   }
   return undefined;
 }
@@ -112,5 +113,5 @@ export function typeColumn(cells: Cells): UncheckedColumn {
   }
   if (mostly(written, looksLikeDate) && !holdsSeasons(written.labels)) return dateColumn(cells, written);
   const column = labelColumn(cells, written);
-  return { ...column, caution: cautionAboutMissing(cells, column.labels) ?? cautionAboutCase(cells, column.labels) };
+  return { ...column, caution: cautionAboutMissing(cells, column.labels) ?? cautionAboutTwins(cells, column.labels) };
 }

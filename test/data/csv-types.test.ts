@@ -124,3 +124,7 @@ test("doubtful labels are kept, with a warning", () => {
   expect(warningsOf("x", tableOf(["NA", "NO"]))).toEqual([]);
   expect(warningsOf("x", tableOf(["Bay", "bay"]))).toEqual([expect.stringContaining("read as two labels")]);
 });
+
+test.each(["Lower Juba.", "Lower  Juba", "Ｌower Juba"])("%s beside its usual spelling gets a warning", (twin) => {
+  expect(warningsOf("g", csv(`g,x\nLower Juba,1\n${twin},2\n`))).toEqual([expect.stringContaining("two labels")]);
+});
