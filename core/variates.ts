@@ -84,6 +84,13 @@ function binomial(random: Random, n: number, p: number): number {
   }
 }
 
+/** In logarithms, because a gamma variable of small shape underflows. */
+function beta(random: Random, a: number, b: number): number {
+  const logGamma = (shape: number): number =>
+    Math.log(standardGamma(random, shape + 1)) + Math.log(random.uniform()) / shape;
+  return 1 / (1 + Math.exp(logGamma(b) - logGamma(a)));
+}
+
 function uniformBetween(random: Random, lower: number, upper: number): number {
   // In halves, because the whole width can overflow.
   const halfStep = (upper / 2 - lower / 2) * random.uniform();
@@ -107,6 +114,10 @@ export const VARIATES: ReadonlyMap<string, Variate> = new Map(
     gamma_rng: {
       arity: 2,
       draw: (random, shape, rate) => (isPositive(shape) && rate > 0 ? standardGamma(random, shape) / rate : Number.NaN),
+    },
+    beta_rng: {
+      arity: 2,
+      draw: (random, a, b) => (isPositive(a) && isPositive(b) ? beta(random, a, b) : Number.NaN),
     },
     poisson_rng: {
       arity: 1,

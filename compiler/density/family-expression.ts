@@ -1,74 +1,101 @@
-// A family's expression as a function over any algebra: nodes for the density, numbers for simulation.
+// A family's expressions over any algebra, without loops or branches, so that a graph can hold and differentiate them.
 import type { Algebra } from "../../core/algebra.ts";
-import { OPERATORS } from "../../core/functions.ts";
-import type { Expression } from "../../grammar/ast.ts";
+import { OPERATORS, type ScalarFunction } from "../../core/functions.ts";
+import type { Call, Expression } from "../../grammar/ast.ts";
+import { printExpression } from "../../grammar/print.ts";
 import type { FamilySpec } from "../../grammar/spec.ts";
-import { namesIn } from "../../grammar/walk.ts";
 import { FAMILY_CONSTANTS, FAMILY_FUNCTIONS } from "../families/functions.ts";
+import { readsParameters } from "../families/layers.ts";
+import { LINKS, type LinkName } from "../families/links.ts";
+import { LOG_NOTHING, logMass, type SymbolicLaw } from "./tails.ts";
 
 export interface Setting<T> {
   readonly algebra: Algebra<T>;
   readonly constant: (value: number) => T;
-  /** Functions beyond the language's own, such as random draws. */
-  readonly extra?: (name: string) => ((...args: T[]) => T) | undefined;
+  /** The family as its model holds it. */
+  readonly whole: FamilySpec;
+  /** Its parameters and data arguments. */
+  readonly bindings: ReadonlyMap<string, T>;
+  /** Known to meet every condition that depends on the data alone. */
+  readonly response?: T;
 }
 
-type Evaluator<T> = (slots: readonly T[]) => T;
+/** What Inf stands for in a limit, because a GPU cannot compare with an infinity. */
+const NO_LIMIT = 1e38;
 
-function compile<T>(expression: Expression, names: readonly string[], setting: Setting<T>): Evaluator<T> {
-  const { algebra, constant, extra } = setting;
-  const applied = (apply: (...args: T[]) => T, operands: readonly Expression[]): Evaluator<T> => {
-    const [x, y, z] = operands.map((operand) => compile(operand, names, setting));
-    return (slots) => apply(x(slots), y?.(slots), z?.(slots));
-  };
-  const builtIn = (name: string, table: typeof FAMILY_FUNCTIONS): ((...args: T[]) => T) => {
-    const found = table.get(name);
-    if (!found) throw new Error(`A family's ${name} was not checked`);
-    return (x, y, z) => found.apply(algebra, x, y, z);
-  };
-  switch (expression.kind) {
-    case "number":
-      return () => constant(expression.value);
-    case "name": {
-      const slot = names.indexOf(expression.name);
-      return slot >= 0 ? (slots) => slots[slot] : () => constant(FAMILY_CONSTANTS.get(expression.name) as number);
-    }
-    case "parentheses":
-      return compile(expression.inner, names, setting);
-    case "unary":
-      return applied(expression.operator === "-" ? (x) => algebra.neg(x) : (x) => algebra.not(x), [expression.operand]);
-    case "binary":
-      return applied(builtIn(expression.operator, OPERATORS), [expression.left, expression.right]);
-    case "call": {
-      const name = expression.callee.text;
-      return applied(
-        extra?.(name) ?? builtIn(name, FAMILY_FUNCTIONS),
-        expression.args.map((arg) => arg.value),
+/** An index outside the vector gives the nearest element. */
+function elementAt<T>(a: Algebra<T>, elements: readonly T[], index: T): T {
+  const position = a.min(a.max(a.floor(index), 1), elements.length);
+  return elements
+    .map((element, at) => a.mul(a.equal(position, at + 1), element))
+    .reduce((sum, term) => a.add(sum, term));
+}
+
+/** `family` is the whole one, or one of its bases. */
+export function symbolicLaw<T>(setting: Setting<T>, family: FamilySpec = setting.whole): SymbolicLaw<T> {
+  const { algebra: a, constant, whole, bindings, response } = setting;
+  const base = family.base && symbolicLaw(setting, family.base);
+
+  function at(root: Expression, y: T, infinity = Infinity): T {
+    const steps = new Map<string, T>([["y", y]]);
+    function named(name: string): T {
+      if (name === "Inf") return constant(infinity);
+      const step = family.let.find((definition) => definition.name.value === name);
+      if (step && !steps.has(name)) steps.set(name, evaluate(step.expression));
+      return (
+        steps.get(name) ?? bindings.get(name) ?? constant(FAMILY_CONSTANTS.get(name) ?? whole.categories?.length ?? 0)
       );
     }
-    case "text":
-      throw new Error("A family's text was not checked");
+    function called({ callee: { text: name }, args }: Call): T {
+      if (base && name === "base_mass") {
+        const [from, to] = args.map(({ value }) =>
+          /^-?Inf$/.test(printExpression(value)) ? undefined : evaluate(value),
+        );
+        return a.exp(logMass(base, from, to));
+      }
+      const operands = args.map(({ value }) => evaluate(value));
+      if (base && name === "base_log_density") return base.logDensity(operands[0]);
+      if (name === "inv_link") return LINKS[whole.thresholdLink as LinkName].inverse(a, operands[0]);
+      const elements = whole.vectors?.find((vector) => vector.name === name)?.elements;
+      if (elements) return elementAt(a, elements.map(named), operands[0]);
+      return (FAMILY_FUNCTIONS.get(name) as ScalarFunction).apply(a, ...operands);
+    }
+    function evaluate(node: Expression): T {
+      switch (node.kind) {
+        case "number":
+          return constant(node.value);
+        case "name":
+          return named(node.name);
+        case "parentheses":
+          return evaluate(node.inner);
+        case "unary":
+          return node.operator === "-" ? a.neg(evaluate(node.operand)) : a.not(evaluate(node.operand));
+        case "binary":
+          return (OPERATORS.get(node.operator) as ScalarFunction).apply(a, evaluate(node.left), evaluate(node.right));
+        case "call":
+          return called(node);
+        case "text":
+          throw new Error("A family's text was not checked");
+      }
+    }
+    return evaluate(root);
   }
-}
 
-/** The expression as a function of the values of `names`. It works out the `let` entries that it needs. */
-export function familyFunction<T>(
-  family: FamilySpec,
-  expression: Expression,
-  names: readonly string[],
-  setting: Setting<T>,
-): (values: readonly T[]) => T {
-  const wanted = new Set(namesIn(expression).map(({ name }) => name));
-  for (const definition of family.let.toReversed()) {
-    if (wanted.has(definition.name.value)) for (const { name } of namesIn(definition.expression)) wanted.add(name);
+  const [lower, upper] = [family.lower, family.upper].map((limit) => limit && at(limit, constant(0), NO_LIMIT));
+
+  function logDensity(y: T): T {
+    const isTested = (expression?: Expression): expression is Expression =>
+      expression !== undefined && (y !== response || readsParameters(expression, family));
+    const conditions = [
+      ...(isTested(family.lower) ? [a.lessEqual(lower as T, y)] : []),
+      ...(isTested(family.upper) ? [a.lessEqual(y, upper as T)] : []),
+      ...(isTested(family.requires) ? [at(family.requires, y)] : []),
+    ];
+    const written = at(family.logDensity, y);
+    if (conditions.length === 0) return written;
+    const isInside = conditions.reduce((all, next) => a.and(all, next));
+    return a.select(isInside, written, y === response ? -Infinity : LOG_NOTHING);
   }
-  const needed = family.let.filter(({ name }) => wanted.has(name.value));
-  const allNames = [...names, ...needed.map(({ name }) => name.value)];
-  const steps = needed.map((definition) => compile(definition.expression, allNames, setting));
-  const result = compile(expression, allNames, setting);
-  return (values) => {
-    const slots = [...values];
-    for (const step of steps) slots.push(step(slots));
-    return result(slots);
-  };
+
+  return { a, constant, family, reach: whole.reach ?? 1, lower, upper, at, logDensity };
 }

@@ -2,6 +2,7 @@
 import type { FamilyDefinition } from "../../grammar/spec.ts";
 
 export const bernoulli: FamilyDefinition = {
+  description: "Yes or no; P(Y = 1) = μ",
   support: "binary",
   parameters: { mu: { link: "logit" } },
   log_density: "y * log(mu) + (1 - y) * log(1 - mu)",

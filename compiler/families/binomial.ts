@@ -2,11 +2,11 @@
 import type { FamilyDefinition } from "../../grammar/spec.ts";
 
 export const binomial: FamilyDefinition = {
+  description: "Successes among trials, each with probability μ",
   support: "count",
   upper: "trials",
   parameters: { mu: { link: "logit" } },
   data: { trials: { support: "count" } },
-  requires: "y <= trials",
   log_density: "lchoose(trials, y) + y * log(mu) + (trials - y) * log(1 - mu)",
   mean: "trials * mu",
   cdf: "beta_p(trials - y, y + 1, (1 - mu) / mu)",

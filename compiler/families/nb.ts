@@ -2,6 +2,7 @@
 import type { FamilyDefinition } from "../../grammar/spec.ts";
 
 export const nb: FamilyDefinition = {
+  description: "Overdispersed counts; mean μ, variance μ + μ²/shape",
   support: "count",
   parameters: {
     mu: { link: "log" },

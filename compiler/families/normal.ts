@@ -2,6 +2,7 @@
 import type { FamilyDefinition } from "../../grammar/spec.ts";
 
 export const normal: FamilyDefinition = {
+  description: "Numbers; mean μ, SD σ",
   support: "real",
   parameters: {
     mu: { link: "identity" },

@@ -2,6 +2,7 @@
 import type { FamilyDefinition } from "../../grammar/spec.ts";
 
 export const poisson: FamilyDefinition = {
+  description: "Counts; mean and variance μ",
   support: "count",
   parameters: { mu: { link: "log" } },
   log_density: "y * log(mu) - mu - lgamma(y + 1)",

@@ -3,16 +3,18 @@ import { refuse, type Span, suggest } from "../../core/problem.ts";
 import type { Argument, Call, Expression } from "../../grammar/ast.ts";
 import { printExpression } from "../../grammar/print.ts";
 import type { FamilySpec, ModelSpec } from "../../grammar/spec.ts";
-import { familyNamed, familyNames } from "../families/catalogue.ts";
+import { familyNames, isFamilyName, resolveFamily } from "../families/catalogue.ts";
+import type { CombinatorName } from "../families/combinators.ts";
+import { valueNames } from "../families/evaluate.ts";
+import { layersOf } from "../families/layers.ts";
 import { LINKS, type LinkName } from "../families/links.ts";
-import { linkNamed } from "../families/validate.ts";
+import { linkNamed, type Transform, transformOf } from "../families/range.ts";
 import { type PredictorTerms, readPredictorTerms } from "./bars.ts";
 import { readResponse } from "./response.ts";
 import { unshielded } from "./variable.ts";
 
-export interface PredictorPlan extends PredictorTerms {
+export interface PredictorPlan extends PredictorTerms, Transform {
   readonly parameter: string;
-  readonly link: LinkName;
 }
 
 /** Everything that a model's formula says, before any data are seen. */
@@ -25,7 +27,7 @@ export interface Plan {
 }
 
 interface FamilyCall {
-  readonly family: FamilySpec;
+  readonly name: Call["callee"];
   readonly terms: Expression;
   readonly named: readonly Argument[];
   readonly span: Span;
@@ -33,9 +35,12 @@ interface FamilyCall {
 
 export function planModel(spec: ModelSpec, userFamilies: readonly FamilySpec[]): Plan {
   const call = spec.family ? callBeside(spec, spec.family, userFamilies) : callWithin(spec.formula.right, userFamilies);
-  const { family } = call;
-  const { response, data: besideResponse } = readResponse(spec.formula.response, family);
-  const given = namedArguments([...besideResponse, ...call.named], family);
+  const names = new Set(call.named.flatMap(({ name }) => name?.text ?? []));
+  const named = resolveFamily(call.name.text, userFamilies, { span: call.name.span, given: names });
+  const { response, data: besideResponse } = readResponse(spec.formula.response, named);
+  const given = namedArguments([...besideResponse, ...call.named], named);
+  const hasThresholds = named.parameters.some(({ isThresholds }) => isThresholds);
+  const family = withThresholdLink(named, given.get("link"));
 
   const data = new Map(
     family.data.map(({ name: { value: name } }) => [
@@ -50,12 +55,16 @@ export function planModel(spec: ModelSpec, userFamilies: readonly FamilySpec[]):
       ),
     ]),
   );
-  const predictors = family.parameters.flatMap(({ name: { value: parameter }, link }, position): PredictorPlan[] => {
+  const predictors = family.parameters.flatMap((declared, position): PredictorPlan[] => {
+    const parameter = declared.name.value;
     const terms = position === 0 ? call.terms : given.get(parameter);
-    const chosen = given.get(linkArgument(family, position));
+    const chosen = position === 0 && hasThresholds ? undefined : given.get(linkArgument(family, position));
     if (terms === undefined) {
       if (chosen === undefined) return [];
       refuse(chosen.span, `${parameter} has a link but no predictor.`, `Add ${parameter} = 1, or remove the link.`);
+    }
+    if (declared.size) {
+      refuse(terms.span, `${parameter} is a vector, which cannot have a predictor.`, "Remove this argument.");
     }
     if (position > 0 && terms.kind === "number" && terms.value !== 1) {
       refuse(
@@ -64,15 +73,29 @@ export function planModel(spec: ModelSpec, userFamilies: readonly FamilySpec[]):
         `To fix it, put "${parameter}: constant(${terms.value})" under priors.`,
       );
     }
-    const usual = linkNamed(link);
-    const plan = { parameter, link: chosen ? chosenLink(chosen, parameter, usual) : usual };
-    return [{ ...plan, ...readPredictorTerms(terms, spec.family === undefined) }];
+    const usual = transformOf(declared);
+    const read = readPredictorTerms(terms, spec.family === undefined);
+    if (position === 0 && hasThresholds && !read.population.hasIntercept) {
+      refuse(terms.span, "The thresholds are this family's intercept, which cannot be removed.", "Leave out the 0.");
+    }
+    return [{ parameter, ...usual, ...(chosen && { link: chosenLink(chosen, parameter, usual) }), ...read }];
   });
   return { family, response, data, predictors };
 }
 
+/** As in brms, `link =` chooses the latent distribution of a family with thresholds. */
+function withThresholdLink(family: FamilySpec, chosen: Expression | undefined): FamilySpec {
+  if (!chosen) return family;
+  const parameters = family.parameters.map((parameter) => {
+    if (!parameter.isThresholds) return parameter;
+    const value = chosenLink(chosen, "a probability", { link: "logit" });
+    return { ...parameter, link: { value, span: chosen.span } };
+  });
+  return { ...family, parameters };
+}
+
 const isFamilyCall = (right: Expression, userFamilies: readonly FamilySpec[]): right is Call =>
-  right.kind === "call" && familyNamed(right.callee.text, userFamilies) !== undefined;
+  right.kind === "call" && isFamilyName(right.callee.text, userFamilies);
 
 function callWithin(right: Expression, userFamilies: readonly FamilySpec[]): FamilyCall {
   if (right.kind !== "call") {
@@ -89,7 +112,6 @@ function callWithin(right: Expression, userFamilies: readonly FamilySpec[]): Fam
         `The families are ${names.join(", ")}.`,
     );
   }
-  const family = knownFamily(right.callee.text, right.callee.span, userFamilies);
   const [first, ...named] = right.args;
   if (first === undefined || first.name !== undefined) {
     const name = right.callee.text;
@@ -99,7 +121,7 @@ function callWithin(right: Expression, userFamilies: readonly FamilySpec[]): Fam
       `Write ${name}(x + z), or ${name}(1) for an intercept alone.`,
     );
   }
-  return { family, terms: first.value, named, span: right.span };
+  return { name: right.callee, terms: first.value, named, span: right.span };
 }
 
 function callBeside({ formula }: ModelSpec, beside: Expression, userFamilies: readonly FamilySpec[]): FamilyCall {
@@ -107,39 +129,30 @@ function callBeside({ formula }: ModelSpec, beside: Expression, userFamilies: re
   if (isFamilyCall(formula.right, userFamilies)) {
     refuse(span, "The formula already names a family.", "Remove family:, or the family call in the formula.");
   }
-  if (beside.kind !== "call") {
-    return { family: knownFamily(wordOf(beside, "family"), span, userFamilies), terms: formula.right, named: [], span };
-  }
+  if (beside.kind !== "call")
+    return { name: { text: wordOf(beside, "family"), span }, terms: formula.right, named: [], span };
   // As in R, an unnamed first argument is the link.
   const named = beside.args.map((argument, position) =>
     position === 0 && !argument.name ? { ...argument, name: { text: "link", span: argument.value.span } } : argument,
   );
-  return {
-    family: knownFamily(beside.callee.text, beside.callee.span, userFamilies),
-    terms: formula.right,
-    named,
-    span,
-  };
-}
-
-function knownFamily(name: string, span: Span, userFamilies: readonly FamilySpec[]): FamilySpec {
-  return (
-    familyNamed(name, userFamilies) ??
-    refuse(
-      span,
-      `There is no family "${name}".`,
-      `${suggest(name, familyNames(userFamilies), "families")} You can define your own under families:.`,
-    )
-  );
+  return { name: beside.callee, terms: formula.right, named, span };
 }
 
 const linkArgument = (family: FamilySpec, position: number): string =>
   position === 0 ? "link" : `link_${family.parameters[position].name.value}`;
 
+const PREFIX_FOR: ReadonlyMap<string, CombinatorName> = new Map([
+  ["zi", "zero_inflated"],
+  ["hu", "hurdle"],
+  ...["lb", "ub"].map((key) => [key, "truncated"] as const),
+  ...["cens", "left", "right"].map((key) => [key, "censored"] as const),
+]);
+
 function namedArguments(args: readonly Argument[], family: FamilySpec): Map<string, Expression> {
   const allowed = [
     ...[...family.data, ...family.parameters.slice(1)].map(({ name }) => name.value),
     ...family.parameters.map((_, position) => linkArgument(family, position)),
+    ...layersOf(family).flatMap(({ optional = [] }) => optional.filter((key) => !valueNames(family).includes(key))),
   ];
   const given = new Map<string, Expression>();
   for (const { name, value } of args) {
@@ -152,7 +165,9 @@ function namedArguments(args: readonly Argument[], family: FamilySpec): Map<stri
     }
     if (!allowed.includes(name.text)) {
       const message = `The family ${family.name.value} has no argument "${name.text}".`;
-      refuse(name.span, message, suggest(name.text, allowed, "arguments"));
+      const prefix = PREFIX_FOR.get(name.text);
+      const combined = prefix && `Use ${prefix}_${family.name.value}, which has it.`;
+      refuse(name.span, message, combined ?? suggest(name.text, allowed, "arguments"));
     }
     if (given.has(name.text)) refuse(name.span, `${name.text} is given twice.`, "Remove one of them.");
     given.set(name.text, value);
@@ -166,14 +181,17 @@ function wordOf(expression: Expression, noun: string): string {
   return refuse(expression.span, `This is not the name of a ${noun}.`, `Write the ${noun}'s name alone.`);
 }
 
-function chosenLink(expression: Expression, parameter: string, usual: LinkName): LinkName {
+function chosenLink(expression: Expression, parameter: string, { link: usual, bounds }: Transform): LinkName {
   const link = linkNamed({ value: wordOf(expression, "link"), span: expression.span });
+  // Bounds are mapped from the usual link's range, so another link must have just that range.
   const fits = (name: LinkName): boolean =>
-    LINKS[name].lower >= LINKS[usual].lower && LINKS[name].upper <= LINKS[usual].upper;
+    LINKS[name].lower >= LINKS[usual].lower &&
+    (bounds ? LINKS[name].upper === LINKS[usual].upper : LINKS[name].upper <= LINKS[usual].upper);
   if (!fits(link)) {
+    const { lower, upper } = bounds ?? LINKS[usual];
     refuse(
       expression.span,
-      `The ${link} link would let ${parameter} leave its range, from ${LINKS[usual].lower} to ${LINKS[usual].upper}.`,
+      `The ${link} link would let ${parameter} leave its range, from ${lower} to ${upper}.`,
       `Use one of ${(Object.keys(LINKS) as LinkName[]).filter(fits).join(", ")}.`,
     );
   }

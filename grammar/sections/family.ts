@@ -80,6 +80,7 @@ export interface FamilySpec {
   readonly draw?: Expression;
 
   // Only a combinator sets these.
+  readonly combinator?: "zero_inflated" | "hurdle" | "truncated" | "censored";
   /** The family that the functions `base_…` speak of. Its parameters and data arguments are among this one's. */
   readonly base?: FamilySpec;
   /** Whether 0 has a probability of its own, even outside `support`. */

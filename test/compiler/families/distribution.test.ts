@@ -7,6 +7,7 @@ import { readFamily } from "../../../grammar/read-family.ts";
 import { expectDistribution } from "../../core/goodness-of-fit.ts";
 import { expectWithin, mixed } from "../back-ends.ts";
 import cases from "./distributions.json" with { type: "json" };
+import { inGraph } from "./in-graph.ts";
 
 describe.each([
   ["as written", {}, 1e-9, 4000],
@@ -30,6 +31,10 @@ describe.each([
     const isCentral = (_: number, at: number): boolean => expected.cdf[at] > 0.02 && expected.cdf[at] < 0.99;
     expectDistribution(draws, y.filter(isCentral), expected.cdf.filter(isCentral));
   });
+});
+
+test.each(cases)("$family at $values has the same density in a graph", ({ family, values, y, logDensity }) => {
+  expectWithin(inGraph(familyNamed(family), y, values).logDensity, logDensity, mixed(1e-9));
 });
 
 describe("a derived distribution", () => {
