@@ -1,6 +1,8 @@
 // The public API, which is also all that the command uses.
+export type { Calibration } from "./analysis/calibration/calibration.ts";
 export type * from "./analysis/fit.ts";
 export type { ErrorChoices, MlEstimate, MlFit, MlStats } from "./analysis/ml/fit.ts";
+export { familyTable } from "./compiler/families/reference.ts";
 export type { Model } from "./compiler/model/model.ts";
 export { InputError, type Place, type Problem } from "./core/problem.ts";
 export type { FamilyDefinition, SamplerSettings, Spec } from "./grammar/spec.ts";
@@ -15,6 +17,8 @@ export {
   statisticName,
 } from "./report/ml-text.ts";
 export { parameterGroups } from "./report/parameters.ts";
+export { type CalibrateOptions, calibrateSpec, USUAL_RUNS } from "./study/calibrate.ts";
+export { checkFamilies, type FamilyReport } from "./study/check-family.ts";
 export { type Devices, listDevices } from "./study/devices.ts";
 export { dumpStage, STAGES, type Stage } from "./study/dump.ts";
 export { BACKENDS, type FitOptions, fitSpec } from "./study/fit-spec.ts";

@@ -1,10 +1,9 @@
 // Simulates responses from the posterior, for the predictive check.
-import { familyFunction } from "../compiler/density/family-expression.ts";
+
 import { compilePointwise } from "../compiler/density/pointwise.ts";
+import { distributionOf } from "../compiler/families/distribution.ts";
 import type { Model } from "../compiler/model/model.ts";
-import { numbers } from "../core/numbers.ts";
 import type { Random } from "../core/random.ts";
-import { VARIATES } from "../core/variates.ts";
 import { compileForCpu } from "../runtime/backends/cpu.ts";
 import type { Draws, Replicates } from "./fit.ts";
 import { drawsByName } from "./named-draws.ts";
@@ -22,9 +21,8 @@ function sampleRows(count: number, random: Random): Int32Array {
   return rows;
 }
 
-export function simulateReplicates(model: Model, draws: Draws, random: Random): Replicates | undefined {
+export function simulateReplicates(model: Model, draws: Draws, random: Random): Replicates {
   const { family } = model;
-  if (!family.draw) return undefined;
   const total = draws.chains * draws.perChain;
   const count = Math.min(total, MOST_REPLICATES);
   const allDrawsOf = drawsByName(draws);
@@ -38,15 +36,7 @@ export function simulateReplicates(model: Model, draws: Draws, random: Random): 
 
   const { kernels, inputs } = compilePointwise(model, count, "parameters");
   const evaluator = new RowEvaluator({ compiled: compileForCpu(kernels, 1), inputs }, drawsOf);
-  const names = [...family.parameters.map(({ name }) => name.value), ...model.data.keys()];
-  const drawResponse = familyFunction(family, family.draw, names, {
-    algebra: numbers,
-    constant: (value) => value,
-    extra(name) {
-      const variate = VARIATES.get(name);
-      return variate && ((a, b) => variate.draw(random, a, b));
-    },
-  });
+  const { draw: drawResponse } = distributionOf(model);
 
   const rows = sampleRows(model.rows.count, random);
   const simulated = Array.from({ length: count }, () => new Float64Array(rows.length));
@@ -56,7 +46,7 @@ export function simulateReplicates(model: Model, draws: Draws, random: Random): 
     const values = [...family.parameters.map(() => 0), ...data.map((column) => column.values[row])];
     for (let draw = 0; draw < count; draw++) {
       for (let which = 0; which < family.parameters.length; which++) values[which] = parameters[which * count + draw];
-      simulated[draw][at] = drawResponse(values);
+      simulated[draw][at] = drawResponse(random, values);
     }
   });
   return { rows, simulated };

@@ -12,15 +12,19 @@ import {
   runSpec,
   STAGES,
   type Stage,
+  USUAL_RUNS,
   VERSION,
 } from "../index.ts";
 import { describeSpec } from "./describe.ts";
 import { describeDevices } from "./devices.ts";
+import { calibrate, checkFamily, listFamilies } from "./families.ts";
 import { showProgress } from "./progress.ts";
 import { summariseRun } from "./summary.ts";
 import { printLines, surviveClosedStreams } from "./terminal.ts";
 
 const EXIT = { ourBug: 1, badInput: 2, failedFit: 3 } as const;
+
+const wholeNumber = (text: string): number => (/^\d+$/.test(text) ? Number(text) : NaN);
 
 /** Runs the command for the arguments after its name, and sets the process's exit status. */
 export async function main(args: readonly string[]): Promise<void> {
@@ -34,6 +38,9 @@ export async function main(args: readonly string[]): Promise<void> {
     process.exitCode = await reportError(error);
   }
 }
+
+const backendOption = (): Option =>
+  new Option("--backend <NAME>", "where the sampler runs").choices(BACKENDS).default("auto");
 
 function defineCommands(): Command {
   const program = new Command("tildefit")
@@ -52,8 +59,8 @@ function defineCommands(): Command {
 
   specCommand("run", "fit the models, and write results, draws and a report")
     .option("--out <DIR>", "the output folder (default: out/NAME beside NAME.yaml)")
-    .addOption(new Option("--backend <NAME>", "where the sampler runs").choices(BACKENDS).default("auto"))
-    .option("--seed <N>", "the seed (default: the spec's, or 1)", (text) => (/^\d+$/.test(text) ? Number(text) : NaN))
+    .addOption(backendOption())
+    .option("--seed <N>", "the seed (default: the spec's, or 1)", wholeNumber)
     .option("--no-report", "skip the report, LOO and the checks")
     .option("--fresh", "fit every model again, even if it has not changed")
     .action(run);
@@ -64,6 +71,24 @@ function defineCommands(): Command {
     .command("devices")
     .description("list the GPUs that a run could use, with their limits")
     .action(async () => printLines(process.stdout, describeDevices(await listDevices())));
+  specCommand("calibrate", "test the computation on responses simulated from the priors")
+    .option("--runs <N>", `how many tables to simulate and fit (default: ${USUAL_RUNS})`, wholeNumber)
+    .option("--out <DIR>", "the output folder (default: out/NAME-calibration beside NAME.yaml)")
+    .addOption(backendOption())
+    .option("--seed <N>", "the seed (default: the spec's, or 1)", wholeNumber)
+    .action(async (spec, options) => {
+      if (!(await calibrate(spec, options))) process.exitCode = EXIT.failedFit;
+    });
+  const family = program.command("family").description("list the built-in families, or test a definition");
+  family.command("list").description("print the built-in families as a table").action(listFamilies);
+  family
+    .command("check")
+    .description("test a family's density, its optional parts, and a fit of simulated rows")
+    .argument("<FILE>", "a family's file, a spec, or the name of a built-in family")
+    .option("--family <NAME>", "test only this family of the spec")
+    .action(async (input, options) => {
+      if (!(await checkFamily(input, options))) process.exitCode = EXIT.badInput;
+    });
   return program;
 }
 

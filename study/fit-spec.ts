@@ -15,7 +15,7 @@ import { VERSION } from "./version.ts";
 import { Workers } from "./workers.ts";
 
 /** Fixed, so that a rerun repeats. */
-const DEFAULT_SEED = 1;
+export const DEFAULT_SEED = 1;
 export const BACKENDS = ["auto", "cpu", "gpu"] as const;
 
 export interface FitOptions extends CheckOptions {
@@ -67,7 +67,7 @@ export async function fitSpec(input: SpecInput, options: FitOptions = {}): Promi
   }
 }
 
-function checkOptions({ seed = DEFAULT_SEED, backend = "auto" }: FitOptions): void {
+export function checkOptions({ seed = DEFAULT_SEED, backend = "auto" }: FitOptions): void {
   const { minimum, maximum } = LIMITS.seed;
   if (!(Number.isInteger(seed) && seed >= minimum && seed <= maximum)) {
     refuse(undefined, "The seed is not valid.", `Give a whole number from ${minimum} to ${withCommas(maximum)}.`);

@@ -1,5 +1,5 @@
 // The graph of one row over all posterior draws. Going row by row, no draws × rows matrix is ever held.
-import { LINKS } from "../families/links.ts";
+import { inverseLink } from "../families/links.ts";
 import { createGraph } from "../graph/graph.ts";
 import type { Axis, Node, Output } from "../graph/node.ts";
 import { expandToPrimitives } from "../graph/rewrite.ts";
@@ -54,7 +54,7 @@ export function compilePointwise(
     ...[...model.data].map(([name, column]) => [name, cell("observed", column)] as const),
     ...model.scalars.map((parameter) => [parameter.name, drawsOf(parameter)] as const),
   ]);
-  for (const { parameter, link, intercept, slopes, offset, blocks, bases } of model.predictors) {
+  for (const { parameter, link, bounds, intercept, slopes, offset, blocks, bases } of model.predictors) {
     const terms = [
       intercept ? drawsOf(intercept) : 0,
       offset ? cell("columns", offset) : 0,
@@ -67,7 +67,7 @@ export function compilePointwise(
         }),
       ),
     ];
-    bindings.set(parameter, LINKS[link].inverse(g, g.total(terms)));
+    bindings.set(parameter, inverseLink(g, { link, bounds }, g.total(terms)));
   }
 
   const nodes =

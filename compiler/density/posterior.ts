@@ -1,11 +1,13 @@
 // From a model to its graph: the log posterior, the reported parameters, and the next reference point.
-import { LINKS } from "../families/links.ts";
+import { hasMovingLimits } from "../families/layers.ts";
+import { inverseLink } from "../families/links.ts";
 import { gradient } from "../graph/gradient.ts";
 import { createGraph, type Graph } from "../graph/graph.ts";
 import { ancestry, type Node, type Program, SCALAR, type Vector } from "../graph/node.ts";
 import { substitute } from "../graph/rewrite.ts";
 import type { Model } from "../model/model.ts";
 import { Coordinates } from "./coordinates.ts";
+import { declareFamily } from "./family-scalars.ts";
 import type { Quadratic } from "./level-map.ts";
 import { logLikelihood } from "./log-likelihood.ts";
 import { declarePredictor, type Parts } from "./predictor.ts";
@@ -43,12 +45,19 @@ export interface Posterior {
 
 /** The step, in a family parameter's coordinate, over which its effect on the curvature is measured. */
 const ELASTICITY_STEP = 0.5;
+/** The usual step could carry a limit of the support onto some row, where the curvature is unbounded. */
+const CAUTIOUS_STEP = 0.01;
 
 /**
  * Holds a quadratic approximation of the rows' likelihood in one predictor. Its scale follows the family's scalar
  * parameters at their measured elasticities, which is exact for a normal likelihood's σ⁻².
  */
-function holdQuadratic({ g, rows, coordinates }: Parts, name: string, familyCoordinates: readonly Node[]) {
+function holdQuadratic(
+  { g, rows, coordinates }: Parts,
+  name: string,
+  familyCoordinates: readonly Node[],
+  step: number,
+) {
   const weight = coordinates.hold(`curvature in ${name}`, rows.axis);
   const linear = coordinates.hold(`linear term in ${name}`, rows.axis);
   const elasticities = familyCoordinates.map(() => coordinates.hold(`elasticity in ${name}`, SCALAR));
@@ -63,8 +72,8 @@ function holdQuadratic({ g, rows, coordinates }: Parts, name: string, familyCoor
     linear.follow(actual(g.add(g.mul(curvature, eta), g.mul(trust, score))));
     const logSum = (node: Node): Node => g.log(g.max(g.sum(actual(node), rows.axis), 1e-300));
     familyCoordinates.forEach((coordinate, at) => {
-      const stepped = substitute(g, curvature, new Map([[coordinate, g.add(coordinate, ELASTICITY_STEP)]]));
-      elasticities[at].follow(g.div(g.sub(logSum(stepped), logSum(curvature)), ELASTICITY_STEP));
+      const stepped = substitute(g, curvature, new Map([[coordinate, g.add(coordinate, step)]]));
+      elasticities[at].follow(g.div(g.sub(logSum(stepped), logSum(curvature)), step));
     });
   }
   return { quadratic: { weight: weight.node, linear: linear.node, scale } satisfies Quadratic, follow };
@@ -81,19 +90,16 @@ export function buildPosterior(model: Model): Posterior {
   };
   const { rows, coordinates, reported } = parts;
 
-  const { unit } = model.predictors[0].scale;
-  const familyScalars = model.scalars.map((parameter) => {
-    const value = coordinates.scalar(parameter, parameter.lower < 0 ? 0 : unit, unit);
-    reported.scalar("family", parameter, value);
-    return value;
-  });
-  const familyCoordinates = ancestry(familyScalars).filter((node) => node.op === "input" && node.stage === "parameter");
+  const family = declareFamily(parts, model);
+  const step = hasMovingLimits(model.family) ? CAUTIOUS_STEP : ELASTICITY_STEP;
+  const familyCoordinates = ancestry(family.values).filter((node) => node.op === "input" && node.stage === "parameter");
   const quadratics = model.predictors.map(({ parameter, blocks, bases }) =>
-    blocks.length + bases.length > 0 ? holdQuadratic(parts, parameter, familyCoordinates) : undefined,
+    blocks.length + bases.length > 0 ? holdQuadratic(parts, parameter, familyCoordinates, step) : undefined,
   );
-  const declared = model.predictors.map((predictor, at) =>
+  const declared = family.predictors.map((predictor, at) =>
     declarePredictor(parts, predictor, quadratics[at]?.quadratic),
   );
+  family.finish();
   const scalars = coordinates.position.length;
   const predictors = declared.map((finish) => finish());
 
@@ -101,8 +107,8 @@ export function buildPosterior(model: Model): Posterior {
     const bindings = new Map([
       ["y", rows.column(model.response)],
       ...[...model.data].map(([name, column]) => [name, rows.column(column)] as const),
-      ...model.scalars.map(({ name }, at) => [name, familyScalars[at]] as const),
-      ...model.predictors.map(({ parameter, link }, at) => [parameter, LINKS[link].inverse(g, etas[at])] as const),
+      ...model.scalars.map(({ name }, at) => [name, family.values[at]] as const),
+      ...model.predictors.map((predictor, at) => [predictor.parameter, inverseLink(g, predictor, etas[at])] as const),
     ]);
     return g.sum(g.mul(rows.weight, logLikelihood(g, model.family, bindings)), rows.axis);
   };

@@ -16,6 +16,25 @@ export class Reported {
     this.add(section, [name], { axis: SCALAR, node });
   }
 
+  nodeOf(name: string): Node {
+    return this.entries[this.positionOf(name)].output.node;
+  }
+
+  /** Reports other scalars in the place of one. */
+  replace(name: string, names: readonly string[], nodes: readonly Node[]): void {
+    const position = this.positionOf(name);
+    const { section } = this.entries[position];
+    this.entries.splice(
+      position,
+      1,
+      ...nodes.map((node, at) => ({ section, names: [names[at]], output: { axis: SCALAR, node } })),
+    );
+  }
+
+  private positionOf(name: string): number {
+    return this.entries.findIndex(({ names }) => names[0] === name);
+  }
+
   /** `heldConstant` names those that no coordinate moves. */
   finish(): { names: string[]; outputs: Output[]; heldConstant: Set<string> } {
     const entries = this.entries.toSorted((a, b) => SECTIONS.indexOf(a.section) - SECTIONS.indexOf(b.section));

@@ -26,7 +26,7 @@ export function shrinkSums(g: Graph, programs: readonly Program[]): Program[] {
     if (node.axis === SCALAR) return { ...product, scale: g.mul(product.scale, node) };
     if (node.op === "neg") return absorb({ ...product, scale: g.neg(product.scale) }, node.args[0]);
     if (node.op === "mul") return node.args.reduce(absorb, product);
-    if (node.op === "data") return { ...product, weight: g.mul(product.weight, node) };
+    if (node.stage === "data") return { ...product, weight: g.mul(product.weight, node) };
     return { ...product, factors: [...product.factors, node] };
   }
 

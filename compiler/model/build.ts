@@ -5,13 +5,12 @@ import type { Expression } from "../../grammar/ast.ts";
 import { printExpression } from "../../grammar/print.ts";
 import type { FamilySpec, ModelSpec } from "../../grammar/spec.ts";
 import { checkUserFamilies } from "../families/catalogue.ts";
-import { LINKS } from "../families/links.ts";
-import { linkNamed } from "../families/validate.ts";
 import { groupsOf, variablesOf } from "./bars.ts";
 import { withColumnSets } from "./column-sets.ts";
 import type { Context } from "./context.ts";
-import { scalarPrior } from "./default-priors.ts";
+
 import { planModel } from "./family-call.ts";
+import { familyScalars } from "./family-scalars.ts";
 import { checkFlatTails } from "./flat-tails.ts";
 import { buildFrame, type Reading } from "./frame.ts";
 import { groupingOf } from "./groupings.ts";
@@ -52,7 +51,6 @@ export function buildModel(
   const encodings = prepared.encodings.fork();
   const table = { ...prepared, encodings };
   const plan = planModel(withColumnSets(entry, table), userFamilies);
-  const { family } = plan;
   const { method, formula } = entry;
   const { span } = formula;
   if (method === "ml") plan.predictors.forEach(refusePooling);
@@ -74,6 +72,7 @@ export function buildModel(
   const needsPlaces = errors?.type === "conley";
   const frame = buildFrame(readings, table, { span, notes, needsResponse, dropsUnknown, needsPlaces });
   const observed = readObserved(plan, frame, notes);
+  const { family } = observed;
   const weights = weight && readWeights(weight, frame, method, notes);
   const priors = new PriorBook(entry.priors, table, method);
   const context: Context = {
@@ -90,13 +89,7 @@ export function buildModel(
 
   const surroundings = { isSolePredictor: plan.predictors.length === 1, hasWeights: entry.weights !== undefined };
   const predictors = plan.predictors.map((predictor) => buildPredictor(predictor, surroundings, context));
-  const scalars = family.parameters
-    .filter(({ name }) => !predictors.some(({ parameter }) => parameter === name.value))
-    .map((declared) => {
-      const { name, link, prior } = declared;
-      const slot = { name: name.value, classes: [], range: LINKS[linkNamed(link)], span: prior?.span ?? name.span };
-      return priors.parameter(slot, () => scalarPrior(declared, observed));
-    });
+  const scalars = familyScalars(predictors, context);
   priors.refuseUnmatched();
   if (!hasUnknowns(predictors, scalars)) {
     refuse(span, "This model has nothing to estimate.", "Add a term, or replace a constant() prior.");

@@ -4,7 +4,7 @@ import { refuse } from "../../core/problem.ts";
 import type { FamilyParameterSpec } from "../../grammar/spec.ts";
 import { LINKS, type LinkName } from "../families/links.ts";
 import { DISTRIBUTIONS, type Distribution, type DistributionName } from "../families/prior-distributions.ts";
-import { linkNamed } from "../families/validate.ts";
+import { linkNamed } from "../families/range.ts";
 import type { Prior } from "./model.ts";
 import type { Observed } from "./observed.ts";
 import { readPrior } from "./read-prior.ts";

@@ -1,6 +1,7 @@
 // A model as equations with their priors, in the symbols of the coefficient table, for a terminal or a page.
 import { withCommas } from "../../core/digits.ts";
 import type { Method } from "../../grammar/spec.ts";
+import { rescaledText } from "../families/links.ts";
 import { gpEquations } from "../gp/describe.ts";
 import { parametersOf } from "../gp/process.ts";
 import { isLevel } from "./design.ts";
@@ -131,7 +132,7 @@ function linearPredictor(predictor: Predictor, letterOf: LevelLetter, method: Me
       products<LevelEffect>(block.effects, (effect) => deviation(block, effect, letterOf(block.grouping))),
     ),
   ];
-  const parameter: Piece[] = [{ text: predictor.parameter, role: "symbol" }];
+  const parameter: Piece[] = [{ text: rescaledText(predictor.parameter, predictor.bounds), role: "symbol" }];
   const groupings = [...new Set(blocks.map(({ grouping }) => grouping))];
   const legend = groupings.map((grouping) => `${letterOf(grouping)} is the row's ${grouping.name}`);
   if (method === "ml" && blocks.some(({ isFixed }) => isFixed)) {

@@ -1,8 +1,9 @@
 // Refuses a flat prior on a family's parameter where the likelihood does not vanish as the parameter grows.
 import { numbers } from "../../core/numbers.ts";
 import { refuse, type Span } from "../../core/problem.ts";
-import { familyFunction } from "../density/family-expression.ts";
-import { LINKS } from "../families/links.ts";
+import { distributionOf } from "../families/distribution.ts";
+import { valueNames } from "../families/evaluate.ts";
+import { inverseLink } from "../families/links.ts";
 import type { Model, Parameter } from "./model.ts";
 import { spreadOf } from "./spread.ts";
 
@@ -21,21 +22,24 @@ function someValue({ prior, lower, upper }: Parameter): number {
 /** As a function of one scalar, with each predictor where it is expected to lie. */
 function logLikelihoodIn(moved: Parameter, model: Model): (value: number) => number {
   const { family, response, data, predictors, scalars } = model;
-  const columns = [response, ...data.values()];
-  const names = [
-    "y",
-    ...data.keys(),
-    ...predictors.map(({ parameter }) => parameter),
-    ...scalars.map(({ name }) => name),
-  ];
-  const density = familyFunction(family, family.logDensity, names, { algebra: numbers, constant: (value) => value });
+  const columns = [...data.values()];
+  const names = [...data.keys(), ...predictors.map(({ parameter }) => parameter), ...scalars.map(({ name }) => name)];
+  const order = valueNames(family).map((name) => names.indexOf(name));
+  const { logDensity } = distributionOf(model);
   return (value) => {
     const held = scalars.map((scalar) => (scalar === moved ? value : someValue(scalar)));
-    return response.values.reduce((sum, _, row) => {
-      const predicted = predictors.map(({ link, scale, offset }) =>
-        LINKS[link].inverse(numbers, scale.location + (offset?.values[row] ?? 0)),
+    return response.values.reduce((sum, y, row) => {
+      const predicted = predictors.map((predictor) =>
+        inverseLink(numbers, predictor, predictor.scale.location + (predictor.offset?.values[row] ?? 0)),
       );
-      return sum + density([...columns.map(({ values }) => values[row]), ...predicted, ...held]);
+      const known = [...columns.map(({ values }) => values[row]), ...predicted, ...held];
+      return (
+        sum +
+        logDensity(
+          y,
+          order.map((at) => known[at]),
+        )
+      );
     }, 0);
   };
 }

@@ -2,6 +2,7 @@
 
 import { refuse } from "../../core/problem.ts";
 import { once } from "../../data/columns.ts";
+import { thresholdsOf } from "../families/sized.ts";
 import { buildGps } from "../gp/term.ts";
 import { buildBlocks } from "./blocks.ts";
 import { noteClashes } from "./clashes.ts";
@@ -10,6 +11,7 @@ import { effectCurves } from "./curves.ts";
 import { interceptPrior, parameterScale, responseScale, scalarPrior, slopePrior } from "./default-priors.ts";
 import { designColumns, isLevel, type Limit } from "./design.ts";
 import type { PredictorPlan } from "./family-call.ts";
+import { boundedScale, LEVEL_OF_THRESHOLDS } from "./family-scalars.ts";
 import { buildFixedBlock } from "./fixed-blocks.ts";
 import { type Frame, numbersOf } from "./frame.ts";
 import { groupingOf } from "./groupings.ts";
@@ -58,7 +60,7 @@ export interface Surroundings {
 }
 
 export function buildPredictor(plan: PredictorPlan, surroundings: Surroundings, context: Context): Predictor {
-  const { parameter, link } = plan;
+  const { parameter, link, bounds } = plan;
   const { family, method, frame, encodings, observed, priors } = context;
   const position = family.parameters.findIndex(({ name }) => name.value === parameter);
   const owner = position === 0 ? undefined : parameter;
@@ -75,19 +77,23 @@ export function buildPredictor(plan: PredictorPlan, surroundings: Surroundings, 
   const scale = encodings.learn(`scale of ${parameter}`, () =>
     position === 0 && declared.prior === undefined
       ? responseScale(link, observed, offset?.values)
-      : parameterScale(link, scalarPrior(declared, observed), offset?.values),
+      : bounds
+        ? boundedScale(plan, scalarPrior(declared, observed))
+        : parameterScale(link, scalarPrior(declared, observed), offset?.values),
   );
   const { hasIntercept } = plan.population;
   // Without an intercept, the other effects have to carry the predictor's level as well.
   const unit = hasIntercept ? scale.unit : Math.hypot(scale.unit, scale.location);
 
   const isAbsorbed = method === "ml" && plan.fixed.length > 0;
+  const thresholds = position === 0 ? thresholdsOf(family)?.elements : undefined;
   const intercept =
-    hasIntercept && !isAbsorbed
+    hasIntercept && !isAbsorbed && !thresholds
       ? priors.parameter(slot("Intercept", "Intercept"), () => interceptPrior(scale))
       : undefined;
   // A prior under the intercept's own name is about the value reported under that name, which is uncentred.
-  const isCentred = intercept !== undefined && !priors.has(intercept.name);
+  const levels = intercept ? [intercept.name] : method === "hmc" ? thresholds : undefined;
+  const isCentred = levels?.every((name) => !priors.has(name));
   // Any fe() spans a constant, so a factor needs no column for its reference level.
   const population = { ...plan.population, hasIntercept: hasIntercept || plan.fixed.length > 0 };
   const slopes = designColumns(population, context, POPULATION).map((column): Slope => {
@@ -112,7 +118,18 @@ export function buildPredictor(plan: PredictorPlan, surroundings: Surroundings, 
   const totals = plan.bundles.flatMap((bundle) => totalsOf(bundle, slopes, prefix, context));
   const curves = encodings.isReplay ? [] : effectCurves(terms, plan.bundles, context);
 
-  const predictor = { parameter, link, scale, intercept, offset, ...terms, gps, totals, curves };
+  const predictor = {
+    parameter,
+    link,
+    ...(bounds && { bounds }),
+    scale,
+    intercept,
+    offset,
+    ...terms,
+    gps,
+    totals,
+    curves,
+  };
   // Under ml, the fitter finds collinearity and separation as it absorbs the effects.
   if (method === "hmc" && !encodings.isReplay) checkEffects(predictor, plan, position === 0, context);
   return predictor;
@@ -124,7 +141,7 @@ function checkEffects(predictor: Predictor, { population }: PredictorPlan, isFir
   const { family, observed, notes } = context;
   const { span, hasIntercept } = population;
   const slopes = predictor.slopes.map((slope): MeasuredSlope => ({ ...slope, spread: spreadOf(slope.values) }));
-  checkIdentified(slopes, intercept, span, notes);
+  checkIdentified(slopes, intercept ?? (hasIntercept ? LEVEL_OF_THRESHOLDS : undefined), span, notes);
   noteClashes({ slopes, intercept, blocks, span }, context);
   if (isFirst) noteSeparation(slopes, hasIntercept, observed.response, family.support, notes);
   for (const block of blocks) {

@@ -1,4 +1,4 @@
-// Every family and link, on every kind of model: both back ends against the interpreter, and it against finite differences.
+// Every link, on every kind of model: both back ends against the interpreter, and it against finite differences.
 import { beforeAll, describe, expect, test } from "vitest";
 import { BUILT_IN_FAMILIES } from "../../../compiler/families/catalogue.ts";
 import { LINKS } from "../../../compiler/families/links.ts";
@@ -20,7 +20,8 @@ const TERMS = [
 ];
 const RESPONSES = { normal: "real", poisson: "count", nb: "count", bernoulli: "event", binomial: "successes" };
 
-const everyLink = [...BUILT_IN_FAMILIES].flatMap(([family, { parameters }]) => {
+const everyLink = Object.keys(RESPONSES).flatMap((family) => {
+  const { parameters } = BUILT_IN_FAMILIES.get(family);
   const { lower, upper } = LINKS[parameters.mu.link];
   const links = Object.entries(LINKS).filter(([, link]) => link.lower >= lower && link.upper <= upper);
   return links.map(([link]) => ({ family, link }));
