@@ -1,7 +1,7 @@
 // A predictor's gp() terms from their plans: standardised inputs, named parameters with priors, exact or on a basis.
 import { refuse } from "../../core/problem.ts";
 import type { Context } from "../model/context.ts";
-import { numbersOf } from "../model/frame.ts";
+import { columnOf, numbersOf } from "../model/frame.ts";
 import type { Basis, Parameter, Prior } from "../model/model.ts";
 import { isConstant, spreadOf } from "../model/spread.ts";
 import { type Box, boxAround, buildBasis, relevanceRange } from "./basis.ts";
@@ -55,6 +55,13 @@ export function buildGps(
 
 function standardise({ variables, span }: GpPlan, stem: string, { frame, encodings, notes }: Context): GpInput[] {
   const inputs = variables.map(({ label, expression }) => {
+    if (!encodings.isReplay && columnOf(frame, { expression }).kind === "text") {
+      refuse(
+        expression.span,
+        `${label} holds text, and an input of gp() must be numbers.`,
+        `Leave it out, as with all_but(${label}). Categories go beside gp(), as (1 | ${label}). If it should hold numbers, look for a stray word in it.`,
+      );
+    }
     const raw = numbersOf(frame, expression, "The input");
     const { mean, sd } = encodings.learn(`${stem} input ${label}`, () => {
       const spread = spreadOf(raw);
