@@ -1,12 +1,16 @@
 // The public API, which is also all that the command uses.
 export type { Calibration } from "./analysis/calibration/calibration.ts";
 export type * from "./analysis/fit.ts";
+export type { GpFit } from "./analysis/gp/fit.ts";
+export { type Drivers, LEADERS } from "./analysis/gp/ranking.ts";
+export { sampledView } from "./analysis/gp/sampled.ts";
 export type { ErrorChoices, MlEstimate, MlFit, MlStats } from "./analysis/ml/fit.ts";
 export { familyTable } from "./compiler/families/reference.ts";
 export type { Model } from "./compiler/model/model.ts";
 export { InputError, type Place, type Problem } from "./core/problem.ts";
 export type { FamilyDefinition, SamplerSettings, Spec } from "./grammar/spec.ts";
 export { counted, formatCount, formatEstimate, formatSummary, listed } from "./report/format.ts";
+export { describeSearch, formatImportance, GP_ESTIMATOR, gpEstimates } from "./report/gp-text.ts";
 export {
   describeAbsorbed,
   errorFacts,

@@ -1,6 +1,8 @@
 // What fitting gives: the results that the files, the report and the terminal all show.
 import type { Model } from "../compiler/model/model.ts";
 import type { Spec } from "../grammar/spec.ts";
+import type { GpFit } from "./gp/fit.ts";
+import type { Drivers } from "./gp/ranking.ts";
 import type { MlFit } from "./ml/fit.ts";
 
 export type BackendName = "cpu" | "gpu";
@@ -124,7 +126,7 @@ export interface BayesFit extends FitBase {
   readonly replicates?: Replicates;
 }
 
-export type Fit = BayesFit | MlFit;
+export type Fit = BayesFit | MlFit | GpFit;
 
 type WithoutModel<T> = T extends unknown ? Omit<T, "model"> : never;
 
@@ -153,6 +155,7 @@ export interface Unfinished extends Setback {
 /** The fits with all that was worked out from them. */
 export interface Analyses {
   readonly fits: readonly Fit[];
+  readonly drivers?: Drivers;
   readonly unfinished: readonly Unfinished[];
 }
 

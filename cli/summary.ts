@@ -8,13 +8,16 @@ import {
   type Fit,
   formatEstimate,
   formatSummary,
+  GP_ESTIMATOR,
   MANUSCRIPT_FOLDER,
   type Outputs,
   parameterGroups,
   type Severity,
   type Study,
   type Summary,
+  sampledView,
 } from "../index.ts";
+import { driverLines, gpLines } from "./gp-summary.ts";
 import { mlLines } from "./ml-summary.ts";
 import { MOST_ROWS_PER_GROUP, parameterLines } from "./table.ts";
 
@@ -40,6 +43,7 @@ export function summariseRun(study: Study, { files, notes }: Outputs): string[] 
   return [
     ...fits.flatMap((fit) => summariseFit(fit, seed, reused.has(fit.model.name))),
     ...failures.flatMap(summariseFailure),
+    ...(study.drivers ? driverLines(study.drivers) : []),
     ...unfinished.flatMap(({ part, finding, advice }) => ["", `${part} did not finish. ${finding}`, `  ${advice}`]),
     "",
     ...listFiles(files),
@@ -62,7 +66,7 @@ function listFiles(files: readonly string[]): string[] {
 
 function summariseFit(fit: Fit, seed: number, isReused: boolean): string[] {
   const { model, seconds, verdict } = fit;
-  const [how, lines] = fit.kind === "ml" ? [estimatorName(fit), mlLines(fit)] : [sampledBy(fit, seed), bayesLines(fit)];
+  const [how, lines] = methodAndTable(fit, seed);
   const shortfalls = verdict.checks.filter(({ severity }) => severity !== "pass");
   return [
     "",
@@ -77,6 +81,13 @@ function summariseFit(fit: Fit, seed: number, isReused: boolean): string[] {
       ? [`  See also ${counted(model.notes.length, "note")} above, which these checks do not cover.`]
       : []),
   ];
+}
+
+function methodAndTable(fit: Fit, seed: number): [how: string, lines: string[]] {
+  if (fit.kind === "ml") return [estimatorName(fit), mlLines(fit)];
+  if (fit.kind === "bayes") return [sampledBy(fit, seed), bayesLines(fit)];
+  const sampled = sampledView(fit);
+  return sampled ? methodAndTable(sampled, seed) : [`${GP_ESTIMATOR}, seed ${seed},`, gpLines(fit)];
 }
 
 function summariseFailure({ model, finding, advice }: FailedFit): string[] {

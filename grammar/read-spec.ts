@@ -6,6 +6,7 @@ import { parseFormula } from "./parse.ts";
 import { readFamilyFile, toDefinitions, toExpression, toFamily } from "./read-family.ts";
 import { toPath } from "./read-path.ts";
 import { refuseSamplerUnderMl, toErrors } from "./sections/errors.ts";
+import { readDrivers, readSearch } from "./sections/gp.ts";
 import { readPanel } from "./sections/panel.ts";
 import type { Located, Method, ModelSpec, SamplerSettings, Spec } from "./spec.ts";
 import { type Field, readYaml } from "./yaml-file.ts";
@@ -37,6 +38,7 @@ export function readSpec(source: Source, readFile: (pathAsTyped: Located<string>
     ),
     familyFiles,
     models: models.map((model) => toModel(model, spec)),
+    drivers: readDrivers(spec.get("drivers")),
   };
 }
 
@@ -49,6 +51,7 @@ function toModel(model: Field, spec: Field): ModelSpec {
     method: (model.get("method")?.value ?? "hmc") as Method,
     weights: toExpression(model.get("weights")),
     errors: toErrors(model, spec.get("panel")),
+    search: readSearch(model.get("search")),
     priors: toDefinitions(model.get("priors")),
     sampler: (model.get("sampler")?.value ?? {}) as SamplerSettings,
   };

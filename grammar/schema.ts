@@ -3,6 +3,7 @@ import { Type } from "@sinclair/typebox";
 import { LIMITS } from "./limits.ts";
 import { errorsSchema } from "./schemas/errors.ts";
 import { familySchema } from "./schemas/family.ts";
+import { driversSchema, searchSchema } from "./schemas/gp.ts";
 import { panelSchema } from "./schemas/panel.ts";
 import { choice, keys, named, optionalSection, text } from "./schemas/parts.ts";
 
@@ -25,6 +26,7 @@ const model = keys(
     method: Type.Optional(choice("How the model is fitted.", ["hmc", "ml"])),
     weights: Type.Optional(text("The weight of each row in the log likelihood.", "population")),
     errors: Type.Optional(errorsSchema),
+    search: searchSchema,
     priors: optionalSection(
       named(text("A distribution, constant(v) or flat.", "normal(0, 1)"), {
         description: "Priors by class or by parameter name.",
@@ -60,6 +62,7 @@ export const specSchema = keys(
       minProperties: 1,
       examples: [{ main: { formula: "y ~ normal(x)" } }],
     }),
+    drivers: driversSchema,
   },
   { $schema: "http://json-schema.org/draft-07/schema#", title: "tildefit spec" },
 );

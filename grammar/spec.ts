@@ -3,6 +3,7 @@ import type { Source, Span } from "../core/problem.ts";
 import type { Expression, Formula } from "./ast.ts";
 import type { ErrorsSpec } from "./sections/errors.ts";
 import type { FamilySpec } from "./sections/family.ts";
+import type { DriversSpec, SearchSpec } from "./sections/gp.ts";
 import type { PanelSpec } from "./sections/panel.ts";
 
 export type { FamilyDefinition, FamilyParameterSpec, FamilySpec, Support } from "./sections/family.ts";
@@ -36,6 +37,7 @@ export interface ModelSpec {
   readonly method: Method;
   readonly weights?: Expression;
   readonly errors?: ErrorsSpec;
+  readonly search?: SearchSpec;
   readonly priors: readonly Definition[];
   readonly sampler: SamplerSettings;
 }
@@ -53,4 +55,5 @@ export interface Spec {
   /** The files that hold families, by their paths as typed. */
   readonly familyFiles: ReadonlyMap<string, Source>;
   readonly models: readonly ModelSpec[];
+  readonly drivers?: DriversSpec;
 }

@@ -5,6 +5,7 @@ import { renderDocument } from "./document.tsx";
 import { counted } from "./format.ts";
 import { type Collector, Exported, Exports } from "./manuscript/collector.tsx";
 import { Comparison } from "./sections/comparison.tsx";
+import { DriversSection } from "./sections/drivers.tsx";
 import { Methods } from "./sections/methods.tsx";
 import { FailedModel, FittedModel, modelAnchor } from "./sections/model.tsx";
 import { Provenance } from "./sections/provenance.tsx";
@@ -36,6 +37,7 @@ function Page({ study }: { study: Study }): JSX.Element {
   const models = [...fits, ...failures].map(({ model }) => model);
   const before: Part[] = [["comparison", "Models side by side", fits.length > 1 && <Comparison fits={fits} />]];
   const after: Part[] = [
+    ["drivers", "Drivers", study.drivers && <DriversSection drivers={study.drivers} />],
     ["methods", "Methods", fits.length > 0 && <Methods study={study} />],
     ["provenance", "How to reproduce this", <Provenance study={study} />],
   ];

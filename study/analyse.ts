@@ -1,6 +1,7 @@
 // What follows the fits. An analysis that cannot finish is reported, and costs neither the fits nor the other analyses.
 import type { Analyses, Fit, Unfinished } from "../analysis/fit.ts";
 import { assess } from "./assess.ts";
+import { studyDrivers } from "./drivers.ts";
 import type { CheckedModel } from "./load.ts";
 import type { Session } from "./session.ts";
 import { setbackOf } from "./setback.ts";
@@ -29,5 +30,8 @@ export async function analyse(
       (await attempt(`The checks of ${fit.model.name}`, () => assess(fit, session)));
     fits.push(assessed || fit);
   }
-  return { fits, unfinished };
+  const processes = fits.filter((fit) => fit.kind === "gp");
+  const wantsDrivers = processes.length > 0 && (forReport || session.spec.drivers !== undefined);
+  const drivers = wantsDrivers ? await attempt("The drivers", () => studyDrivers(session, processes)) : undefined;
+  return { fits, drivers, unfinished };
 }

@@ -1,10 +1,12 @@
 // What running chains takes on either back end: threads with a compiled model, room for draws, and their summaries.
 import type { Draws, LockStepRecord, Summary } from "../analysis/fit.ts";
+import type { GpProblem } from "../analysis/gp/fit.ts";
+import { targetOf } from "../analysis/gp/target.ts";
 import type { Kernels } from "../compiler/kernel/kernel.ts";
 import { mostParts } from "../compiler/wasm/parts.ts";
 import { refuse } from "../core/problem.ts";
 import { type CpuModule, compileForCpu } from "../runtime/backends/cpu.ts";
-import { CpuTarget } from "../runtime/backends/cpu-target.ts";
+import type { CpuTarget } from "../runtime/backends/cpu-target.ts";
 import { type Board, createBoard, dismiss, reopen } from "../runtime/backends/team.ts";
 import type { Tracker } from "./progress.ts";
 import type { ChainResult, SampleJob } from "./tasks.ts";
@@ -17,6 +19,8 @@ export interface Means {
   readonly kernels: Kernels;
   /** Of the reported parameters. */
   readonly names: readonly string[];
+  /** For an exact Gaussian process, whose likelihood is not among the kernels. */
+  readonly problem?: GpProblem;
 }
 
 export type Course = Pick<SampleJob, "metric" | "tuning" | "seed" | "attempt">;
@@ -69,14 +73,14 @@ export class Crew {
   private readonly board = createBoard();
   private readonly assistants: number;
 
-  constructor({ workers, track, kernels, names }: Means, threads: number) {
+  constructor({ workers, track, kernels, names, problem }: Means, threads: number) {
     this.workers = workers;
     this.track = track;
     this.names = names;
     this.threads = threads;
     this.assistants = Math.min(threads, workers.cores - 1, mostParts(kernels) - 1);
-    this.compiled = compileForCpu(kernels, threads + 1);
-    this.target = new CpuTarget(this.compiled, threads, this.assistants > 0 ? this.board : undefined);
+    this.compiled = { ...compileForCpu(kernels, threads + 1), ...(problem && { problem }) };
+    this.target = targetOf(this.compiled, threads, this.assistants > 0 ? this.board : undefined);
   }
 
   /** While `work` runs, `count` threads from `first` on take parts of the long loops that are offered on `boards`. */

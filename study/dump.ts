@@ -1,13 +1,17 @@
 // Each stage of the compiler as text.
 import { compile } from "../compiler/compile.ts";
 import { compileSingle } from "../compiler/compile-single.ts";
+import { covarianceOf } from "../compiler/gp/covariance.ts";
+import { tileKernels } from "../compiler/gp/tile-kernels.ts";
 import { printProgram } from "../compiler/graph/print.ts";
 import { printKernels } from "../compiler/kernel/print.ts";
 import type { Model } from "../compiler/model/model.ts";
 import { emitWasm } from "../compiler/wasm/emit.ts";
 import { printModule } from "../compiler/wasm/print.ts";
 import { printWgsl } from "../compiler/wgsl/emit.ts";
+import { refuse } from "../core/problem.ts";
 import { printExpression, printFormula } from "../grammar/print.ts";
+import { hasExactGp } from "./check-gp.ts";
 import type { CheckedModel } from "./load.ts";
 
 export const STAGES = ["formula", "model", "graph", "simplified", "gradient", "kernels", "wasm", "wgsl"] as const;
@@ -27,7 +31,24 @@ const PRINTERS: Record<Stage, (checked: CheckedModel) => string> = {
   wgsl: ({ model }) => printWgsl(compileSingle(compile(model))),
 };
 
-export const dumpStage = (checked: CheckedModel, stage: Stage): string => PRINTERS[stage](checked);
+/** An exact process has no graph of its density: only its covariance is compiled. */
+const GP_PRINTERS: Partial<typeof PRINTERS> = {
+  formula: PRINTERS.formula,
+  model: PRINTERS.model,
+  kernels: ({ model }) => printKernels(tileKernels(covarianceOf(model))),
+  wasm: ({ model }) => printModule(emitWasm(tileKernels(covarianceOf(model)), 1).module),
+};
+
+export function dumpStage(checked: CheckedModel, stage: Stage): string {
+  const print =
+    (hasExactGp(checked.model) ? GP_PRINTERS : PRINTERS)[stage] ??
+    refuse(
+      checked.entry.formula.span,
+      `An exact Gaussian process has no stage "${stage}".`,
+      `Its stages are ${Object.keys(GP_PRINTERS).join(", ")}.`,
+    );
+  return print(checked);
+}
 
 /** JSON, with the family by its name, and what has an entry for each row or level by its length. */
 function printModel(model: Model): string {

@@ -1,6 +1,7 @@
 // Fits one model by HMC: compile, choose a back end, sample, and judge.
 import type { BackendName, BayesFit, FailedFit } from "../analysis/fit.ts";
-import { BULK_ESS_FAILURE, judge } from "../analysis/verdict.ts";
+import { checkResolution } from "../analysis/gp/resolution.ts";
+import { BULK_ESS_FAILURE, judge, verdictOf } from "../analysis/verdict.ts";
 import { compile } from "../compiler/compile.ts";
 import type { Model } from "../compiler/model/model.ts";
 import { InputError, refuse } from "../core/problem.ts";
@@ -37,7 +38,8 @@ export async function fitBayes(
     if (!sampled) return { kind: "failed", model, ...NO_START };
     const { draws, summaries } = sampled.run;
     const sampling = { ...sampled.record, repairs: [...notes, ...sampled.record.repairs] };
-    const verdict = judge(summaries, sampling, draws.chains * draws.perChain, shape.heldConstant);
+    const { checks } = judge(summaries, sampling, draws.chains * draws.perChain, shape.heldConstant);
+    const verdict = verdictOf([...checks, ...checkResolution(model, summaries)]);
     const seconds = (performance.now() - started) / 1000;
     return { kind: "bayes", model, backend: name, draws, summaries, sampling, verdict, seconds };
   }

@@ -9,8 +9,10 @@ import { prepareTable } from "../data/prepare.ts";
 import { openTable } from "../data/read-table.ts";
 import { readSpec } from "../grammar/read-spec.ts";
 import type { ErrorsDefinition } from "../grammar/sections/errors.ts";
+import type { DriversDefinition, SearchDefinition } from "../grammar/sections/gp.ts";
 import type { PanelDefinition } from "../grammar/sections/panel.ts";
 import type { FamilyDefinition, Located, Method, ModelSpec, SamplerSettings, Spec } from "../grammar/spec.ts";
+import { checkGp, hasExactGp } from "./check-gp.ts";
 import { readBytes, readSource } from "./files.ts";
 import { checkClusters } from "./fit-ml.ts";
 import type { Session } from "./session.ts";
@@ -21,6 +23,7 @@ export interface ModelDefinition {
   readonly method?: Method;
   readonly weights?: string;
   readonly errors?: ErrorsDefinition;
+  readonly search?: SearchDefinition;
   readonly priors?: Readonly<Record<string, string>>;
   readonly sampler?: SamplerSettings;
 }
@@ -35,6 +38,7 @@ export interface SpecDefinition {
   readonly seed?: number;
   readonly families?: Readonly<Record<string, FamilyDefinition | string>>;
   readonly models: Readonly<Record<string, ModelDefinition>>;
+  readonly drivers?: DriversDefinition;
 }
 
 /** The path of a spec's file, or the spec itself. */
@@ -80,9 +84,10 @@ export async function loadSpec(input: SpecInput, options: CheckOptions): Promise
 
   const models = entries.map((entry) => {
     const model = buildModel(entry, table, spec.families);
-    if (entry.method === "ml") checkClusters(entry, model);
+    if (entry.method === "ml" && !hasExactGp(model)) checkClusters(entry, model);
     return { entry, model: { ...model, notes: [...new Set([...notes, ...model.notes])] } };
   });
+  checkGp(spec, models, table);
   const data = {
     file: basename(tablePath),
     rowsInFile: whole.rowCount,

@@ -53,7 +53,7 @@ async function writeFiles(study: Study, texts: Map<string, string>, folder: stri
     const { fits, analyses } = study.recollection;
     for (const kept of fits) {
       const { fit } = kept;
-      if (fit.kind === "bayes") staging.write(drawsFile(fit.model.name), drawsSlices(fit.draws));
+      if ("draws" in fit && fit.draws) staging.write(drawsFile(fit.model.name), drawsSlices(fit.draws));
       staging.write(fitFile(fit.model.name), fitSlices(kept, study.spec, study.seed));
     }
     if (analyses.size > 0) staging.write(CACHE_FILE, storedSlices("cache", analyses));

@@ -1,9 +1,11 @@
 // A study as the plain data of results.json. It holds no clock time, so that a rerun gives the same bytes.
 import { basename } from "node:path";
 import type { BackendName, BayesFit, DataRecord, Fit, Study, Summary, Unfinished, Verdict } from "../analysis/fit.ts";
+import { sampledView } from "../analysis/gp/sampled.ts";
 import { describeModel, type Equation, equationText } from "../compiler/model/describe.ts";
 import type { DroppedRow, Model, Rows } from "../compiler/model/model.ts";
 import type { Method } from "../grammar/spec.ts";
+import { type DriversRecord, driversRecord, type GpRecord, gpRecord } from "./gp-record.ts";
 import { type MlResults, mlResults } from "./ml-record.ts";
 
 export const RESULTS_FORMAT = 1;
@@ -24,7 +26,7 @@ export interface ModelRecord {
   readonly notes: readonly string[];
 }
 
-export type FitRecord = BayesRecord | (ModelRecord & MlResults);
+export type FitRecord = BayesRecord | (ModelRecord & MlResults) | (ModelRecord & GpRecord);
 
 export interface BayesRecord extends ModelRecord {
   readonly method: "hmc";
@@ -59,6 +61,7 @@ export interface Results {
   readonly models: Readonly<Record<string, FitRecord>>;
   /** The models that gave no estimates. */
   readonly failed_models: Readonly<Record<string, ModelRecord & { readonly finding: string; readonly advice: string }>>;
+  readonly drivers?: DriversRecord;
   /** The analyses that stopped with an error. */
   readonly unfinished: readonly Omit<Unfinished, "cause">[];
 }
@@ -77,6 +80,7 @@ export function resultsOf(study: Study, files: Results["files"]): Results {
     failed_models: Object.fromEntries(
       failures.map(({ model, finding, advice }) => [model.name, { ...modelRecord(model), finding, advice }]),
     ),
+    drivers: study.drivers && driversRecord(study.drivers),
     unfinished: study.unfinished.map(({ part, finding, advice }) => ({ part, finding, advice })),
   };
 }
@@ -96,6 +100,10 @@ export function modelRecord(model: Model): ModelRecord {
 }
 
 function fitRecord(fit: Fit): FitRecord {
+  if (fit.kind === "gp") {
+    const sampled = sampledView(fit);
+    return sampled ? bayesRecord(sampled) : { ...modelRecord(fit.model), ...gpRecord(fit) };
+  }
   return fit.kind === "ml" ? { ...modelRecord(fit.model), ...mlResults(fit) } : bayesRecord(fit);
 }
 

@@ -1,13 +1,15 @@
 // The work that worker threads do. Draws and counters are in shared memory.
 import { ebfmi } from "../analysis/energy.ts";
 import type { ChainRecord, Draws, Summary } from "../analysis/fit.ts";
+import { climbClaimed } from "../analysis/gp/climber.ts";
+import { targetOf } from "../analysis/gp/target.ts";
 import { drawsByName } from "../analysis/named-draws.ts";
 import { Psis } from "../analysis/psis.ts";
 import { type Pointwise, RowEvaluator } from "../analysis/row-evaluator.ts";
 import { Summariser } from "../analysis/summarise.ts";
 import { Random } from "../core/random.ts";
 import { CpuKernels, type CpuModule } from "../runtime/backends/cpu.ts";
-import { CpuTarget } from "../runtime/backends/cpu-target.ts";
+import type { CpuTarget } from "../runtime/backends/cpu-target.ts";
 import type { Board } from "../runtime/backends/team.ts";
 import { Chain, type Tuning } from "../runtime/sampler/chain.ts";
 import type { Metric } from "../runtime/sampler/metric.ts";
@@ -111,11 +113,13 @@ export interface LooJob {
 export const TASKS = {
   sample(job: SampleJob): ChainResult[] {
     if (job.from === 0) running.clear();
-    const target = new CpuTarget(job.compiled, job.thread, job.board);
+    const target = targetOf(job.compiled, job.thread, job.board);
     return job.chains.map((number) => sampleChain(job, target, number));
   },
 
   report: reportDraws,
+
+  climb: climbClaimed,
 
   help({ compiled, thread, lead, board }: { compiled: CpuModule; thread: number; lead: number; board: Board }): void {
     new CpuKernels(compiled, thread).help(lead, board);

@@ -77,7 +77,7 @@ function printFits(spec: string): void {
   for (const backend of ["gpu", "cpu"]) {
     const { seconds, hasFailed, results } = timeRun(spec, ["--backend", backend, "--no-report"]);
     const ess = Object.values(results.models.main?.parameters ?? {}).reduce(
-      (least: number, summary) => Math.min(least, summary.ess_bulk ?? 0),
+      (least: number, summary) => Math.min(least, ("ess_bulk" in summary && Number(summary.ess_bulk)) || 0),
       Infinity,
     );
     printRow([

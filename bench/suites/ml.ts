@@ -48,7 +48,7 @@ const BESIDE_FIXEST: Record<string, () => { spec: string; table: string }> = {
 function timeFit(spec: string) {
   const { seconds, megabytes, hasFailed, results } = timeRun(spec, ["--no-report"]);
   const record = results.models.main;
-  if (hasFailed || record.method !== "ml") throw new Error(`${spec} gave no fit by maximum likelihood.`);
+  if (hasFailed || !("errors" in record)) throw new Error(`${spec} gave no fit by maximum likelihood.`);
   const [{ estimate, se }] = Object.values(record.parameters);
   return { seconds, megabytes, estimate, se, pairs: record.errors.type === "conley" ? record.errors.pairs : 0 };
 }

@@ -2,8 +2,10 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import type { Fit } from "../../analysis/fit.ts";
+import { sampledView } from "../../analysis/gp/sampled.ts";
 import { summaryOf } from "../../analysis/named-draws.ts";
 import { formatCount, formatSummary, isConstant } from "../format.ts";
+import { gpEstimates } from "../gp-text.ts";
 import { Badge, type RowGroup, Table } from "../layout.tsx";
 import { formatMlEstimate } from "../ml-text.ts";
 import { Name } from "../name.tsx";
@@ -75,6 +77,14 @@ function SideBySide({ fits }: { fits: readonly Fit[] }): JSX.Element {
 
 function estimate(fit: Fit, name: string): ComponentChildren {
   if (!fit.summaries.has(name)) return undefined;
+  if (fit.kind === "gp") {
+    const sampled = sampledView(fit);
+    if (sampled) return estimate(sampled, name);
+    const row = gpEstimates(fit)
+      .flatMap(({ rows }) => rows)
+      .find((own) => own.name === name);
+    return [row?.estimate, " ", <small>{row?.interval}</small>];
+  }
   const text = fit.kind === "ml" ? formatMlEstimate(summaryOf(fit, name)) : formatSummary(summaryOf(fit, name));
   const remark = fit.kind === "ml" ? fit.remarks.get(name) : isConstant(summaryOf(fit, name)) && "held constant";
   return [text.estimate, " ", <small>{remark || `${text.lower} to ${text.upper}`}</small>];

@@ -8,6 +8,8 @@ import { hasGroups } from "../parameters.ts";
 import { Coefficients } from "./coefficients.tsx";
 import { Densities, Traces } from "./draws.tsx";
 import { Equations } from "./equations.tsx";
+import { gpSections } from "./gp.tsx";
+import { hasSurfaces, Surfaces } from "./gp-surfaces.tsx";
 import { Groups } from "./groups.tsx";
 import { LeaveOneOut } from "./loo.tsx";
 import { GoodnessOfFit, MlCoefficients, StandardErrors } from "./ml.tsx";
@@ -26,6 +28,7 @@ const description = (model: Model, data: DataRecord): Section[] => [
 
 const bayesSections = (fit: BayesFit): Section[] => [
   ["Coefficients", <Coefficients fit={fit} />],
+  ["Gaussian processes", hasSurfaces(fit.model) && <Surfaces fit={fit} />],
   ["Posterior densities", <Densities fit={fit} />],
   ["Group effects", hasGroups(fit.model) && <Groups fit={fit} />],
   ["Traces", <Traces fit={fit} />],
@@ -39,12 +42,17 @@ const mlSections = (fit: MlFit): Section[] => [
   ["Goodness of fit", <GoodnessOfFit fit={fit} />],
 ];
 
+function ownSections(fit: Fit): Section[] {
+  if (fit.kind === "gp") return gpSections(fit);
+  return fit.kind === "ml" ? mlSections(fit) : bayesSections(fit);
+}
+
 export function FittedModel({ fit, data }: { fit: Fit; data: DataRecord }): JSX.Element {
   return (
     <ModelPart
       model={fit.model}
       alarm={fit.verdict.severity === "failure" ? "Do not report these estimates." : undefined}
-      sections={[...description(fit.model, data), ...(fit.kind === "ml" ? mlSections(fit) : bayesSections(fit))]}
+      sections={[...description(fit.model, data), ...ownSections(fit)]}
     />
   );
 }

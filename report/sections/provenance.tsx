@@ -1,12 +1,13 @@
 // What it takes to get the same page again: the spec, the seed, the version and the data's hash.
 import type { JSX } from "preact";
 import type { Study } from "../../analysis/fit.ts";
+import { sampledView } from "../../analysis/gp/sampled.ts";
 import { counted } from "../format.ts";
 import { Facts } from "../layout.tsx";
 
 export function Provenance({ study: { spec, seed, version, data, fits } }: { study: Study }): JSX.Element {
   const runs = fits
-    .filter((fit) => fit.kind === "bayes")
+    .flatMap((fit) => sampledView(fit) ?? [])
     .map(({ model, backend, draws, sampling }) => (
       <div>
         {fits.length > 1 && `${model.name}: `}

@@ -1,7 +1,9 @@
 // The convergence verdict on every model, which the page opens with.
 import type { JSX } from "preact";
 import type { Check, Fit, Severity, Study } from "../../analysis/fit.ts";
+import { sampledView } from "../../analysis/gp/sampled.ts";
 import { counted, listed } from "../format.ts";
+import { GP_ESTIMATOR } from "../gp-text.ts";
 import { Badge, Message } from "../layout.tsx";
 import { estimatorName } from "../ml-text.ts";
 import { modelAnchor } from "./model.tsx";
@@ -25,8 +27,7 @@ export function Verdicts({ study }: { study: Study }): JSX.Element {
         </p>
       ))}
       <p class="aside">
-        {study.fits.some(({ kind }) => kind === "bayes") &&
-          "Sampled estimates come from random draws, made in independent chains. "}
+        {study.fits.some(sampledView) && "Sampled estimates come from random draws, made in independent chains. "}
         These checks ask whether the computed estimates can be trusted. They do not ask whether a model suits the data:
         for that, see its predictive check.
       </p>
@@ -98,14 +99,16 @@ function NotesAhead({ fits }: { fits: readonly Fit[] }): JSX.Element | null {
 }
 
 function FitVerdict({ fit }: { fit: Fit }): JSX.Element {
-  const repairs = fit.kind === "bayes" ? fit.sampling.repairs : [];
+  const sampled = sampledView(fit);
+  const repairs = sampled?.sampling.repairs ?? [];
+  const estimator = fit.kind === "ml" ? estimatorName(fit) : GP_ESTIMATOR;
   return (
     <>
       <h4>
         Model {fit.model.name}:{" "}
-        {fit.kind === "ml"
-          ? estimatorName(fit)
-          : `${counted(fit.draws.chains, "chain")} of ${counted(fit.draws.perChain, "draw")}`}
+        {sampled
+          ? `${counted(sampled.draws.chains, "chain")} of ${counted(sampled.draws.perChain, "draw")}`
+          : estimator}
       </h4>
       <Checks checks={fit.verdict.checks} />
       {repairs.length > 0 && (
