@@ -38,6 +38,8 @@ const WORKGROUPS = {
   long: { chains: 32, size: 128 },
   software: { chains: 4, size: 4 },
 };
+/** The time to compile a shader grows faster than its length, so steps share one only up to this many lines. */
+const MOST_LINES = { hardware: 2000, software: 200 };
 /** Every adapter allows this many. */
 const MOST_WORKGROUPS = 65535;
 
@@ -62,16 +64,18 @@ const isShort = ({ work, tasks, isSlab }: Step): boolean => !isSlab && (tasks ==
 /** With its two entries at the start of a dispatch's table. */
 const wordsOf = ({ table }: Step): number => 2 + (table?.length ?? 0);
 
-function grouped(steps: readonly Step[], tableWords: number): Step[][] {
+function grouped(steps: readonly Step[], tableWords: number, mostLines: number): Step[][] {
   const groups: Step[][] = [];
-  let words = 0;
+  let [words, lines] = [0, 0];
   for (const [at, step] of steps.entries()) {
-    if (at === 0 || !isShort(step) || !isShort(steps[at - 1]) || words + wordsOf(step) > tableWords) {
+    const isFull = words + wordsOf(step) > tableWords || lines + step.body.length > mostLines;
+    if (at === 0 || !isShort(step) || !isShort(steps[at - 1]) || isFull) {
       groups.push([]);
-      words = 0;
+      [words, lines] = [0, 0];
     }
     groups[groups.length - 1].push(step);
     words += wordsOf(step);
+    lines += step.body.length;
   }
   return groups;
 }
@@ -118,7 +122,9 @@ function dispatchOf(steps: readonly Step[], { stride, isSoftware }: Geometry): D
 
 /** In the order in which they must run. */
 export const dispatchesOf = (steps: readonly Step[], geometry: Geometry, { tableWords }: StepLimits): Dispatch[] =>
-  grouped(steps, tableWords).map((group) => dispatchOf(group, geometry));
+  grouped(steps, tableWords, MOST_LINES[geometry.isSoftware ? "software" : "hardware"]).map((group) =>
+    dispatchOf(group, geometry),
+  );
 
 /** One module with every dispatch of a model, as a GPU with no limits would run them for 64 chains. */
 export function printWgsl(kernels: Kernels): string {

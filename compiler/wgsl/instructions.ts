@@ -1,17 +1,19 @@
 // Prints a loop's instructions as WGSL. Beside each value goes a flag that says when it is not a finite number.
 import type { Primitive } from "../../core/algebra.ts";
 import type { Instruction } from "../kernel/kernel.ts";
+import { FINITE, HIGHEST_EXPONENT, mayOverflow, type Range, rangeOf, SMALLEST } from "./ranges.ts";
 
 /** A value's name, and the flags of which any marks it invalid. */
 interface Value {
   readonly name: string;
   readonly flags: readonly string[];
+  readonly range: Range;
 }
 
 interface Rule {
   readonly value: (x: string, y: string, z: string) => string;
-  /** When valid arguments give no finite result. */
-  readonly fails?: (x: string, y: string) => string;
+  /** When valid arguments give no finite result, unless their ranges rule that out. */
+  readonly fails?: (x: Value, y: Value) => string | false;
   /** The arguments whose overflow might leave no trace in the result. Sums and products pass theirs on. */
   readonly absorbs?: readonly number[];
 }
@@ -19,21 +21,24 @@ interface Rule {
 /** Flags are joined late, because most values share theirs, but not so late that the joins grow long. */
 const MOST_LOOSE_FLAGS = 4;
 
+const isTooHigh = ({ name, range }: Value) => range[1] > HIGHEST_EXPONENT && `${name} > HIGHEST_EXPONENT`;
+const isNearZero = ({ name, range }: Value) => range[0] < SMALLEST && range[1] > -SMALLEST && `abs(${name}) < SMALLEST`;
+
 const RULES: Record<Primitive, Rule> = {
   add: { value: (x, y) => `${x} + ${y}` },
   sub: { value: (x, y) => `${x} - ${y}` },
   mul: { value: (x, y) => `${x} * ${y}` },
-  div: { value: (x, y) => `${x} / ${y}`, fails: (_, y) => `abs(${y}) < SMALLEST`, absorbs: [1] },
+  div: { value: (x, y) => `${x} / ${y}`, fails: (_, y) => isNearZero(y), absorbs: [1] },
   min: { value: (x, y) => `min(${x}, ${y})`, absorbs: [0, 1] },
   max: { value: (x, y) => `max(${x}, ${y})`, absorbs: [0, 1] },
   neg: { value: (x) => `-${x}` },
   abs: { value: (x) => `abs(${x})` },
   floor: { value: (x) => `floor(${x})` },
-  sqrt: { value: (x) => `sqrt(max(${x}, 0))`, fails: (x) => `${x} < 0`, absorbs: [0] },
-  exp: { value: (x) => `exp_of(${x})`, fails: (x) => `${x} > HIGHEST_EXPONENT`, absorbs: [0] },
-  expm1: { value: (x) => `expm1_of(${x})`, fails: (x) => `${x} > HIGHEST_EXPONENT`, absorbs: [0] },
-  log: { value: (x) => `log_of(${x})`, fails: (x) => `${x} < SMALLEST`, absorbs: [0] },
-  log1p: { value: (x) => `log1p_of(${x})`, fails: (x) => `${x} <= -1`, absorbs: [0] },
+  sqrt: { value: (x) => `sqrt(max(${x}, 0))`, fails: (x) => x.range[0] < 0 && `${x.name} < 0`, absorbs: [0] },
+  exp: { value: (x) => `exp_of(${x})`, fails: isTooHigh, absorbs: [0] },
+  expm1: { value: (x) => `expm1_of(${x})`, fails: isTooHigh, absorbs: [0] },
+  log: { value: (x) => `log_of(${x})`, fails: (x) => x.range[0] < SMALLEST && `${x.name} < SMALLEST`, absorbs: [0] },
+  log1p: { value: (x) => `log1p_of(${x})`, fails: (x) => x.range[0] <= -1 && `${x.name} <= -1`, absorbs: [0] },
   less: { value: (x, y) => `${x} < ${y}`, absorbs: [0, 1] },
   lessEqual: { value: (x, y) => `${x} <= ${y}`, absorbs: [0, 1] },
   equal: { value: (x, y) => `${x} == ${y}`, absorbs: [0, 1] },
@@ -65,8 +70,7 @@ export class InstructionPrinter {
   print(isChosen: (instruction: number) => boolean): string[] {
     this.lines = [];
     for (const [number, instruction] of this.instructions.entries()) {
-      const name = `v${number}`;
-      if (isChosen(number)) this.values[number] = { name, flags: this.define(name, instruction) };
+      if (isChosen(number)) this.values[number] = this.define(`v${number}`, instruction);
     }
     return this.lines;
   }
@@ -101,22 +105,28 @@ export class InstructionPrinter {
     return isValid ? [] : [this.flag(`is_invalid(${name}_bits)`)];
   }
 
-  private define(name: string, instruction: Instruction): string[] {
+  private define(name: string, instruction: Instruction): Value {
     switch (instruction.op) {
       case "constant": {
         const single = Math.fround(instruction.value);
         this.lines.push(`let ${name} = ${Number.isFinite(single) ? single.toExponential() : 0}f;`);
-        return Number.isFinite(single) ? [] : ["true"];
+        return Number.isFinite(single)
+          ? { name, flags: [], range: [single, single] }
+          : { name, flags: ["true"], range: [0, 0] };
       }
       case "load":
       case "broadcast":
       case "gather":
-        return this.read(name, instruction);
+        return { name, flags: this.read(name, instruction), range: FINITE };
       default: {
         const args = instruction.args.map((arg) => this.values[arg]);
         this.lines.push(`let ${name} = ${RULES[instruction.op].value(args[0].name, args[1]?.name, args[2]?.name)};`);
         const flags = [...new Set(this.flagsOf(instruction.op, args))];
-        return flags.length > MOST_LOOSE_FLAGS ? [this.any(flags)] : flags;
+        const range = rangeOf(
+          instruction.op,
+          args.map((arg) => arg.range),
+        );
+        return { name, flags: flags.length > MOST_LOOSE_FLAGS ? [this.any(flags)] : flags, range };
       }
     }
   }
@@ -134,10 +144,7 @@ export class InstructionPrinter {
       return [this.flag(`${this.any([...new Set(inherited)])} & ${isOpen(x)} & ${isOpen(y)}`)];
     }
     const { fails, absorbs = [] } = RULES[op];
-    return [
-      ...inherited,
-      ...absorbs.map((position) => this.flag(`has_overflowed(${args[position].name})`)),
-      ...(fails ? [this.flag(fails(x.name, y?.name))] : []),
-    ];
+    const overflows = absorbs.map((at) => mayOverflow(args[at].range) && `has_overflowed(${args[at].name})`);
+    return [...inherited, ...[...overflows, fails?.(x, y)].flatMap((test) => (test ? [this.flag(test)] : []))];
   }
 }

@@ -1,4 +1,5 @@
 // The declarations and functions that every shader starts with.
+import { HIGHEST_EXPONENT, SMALLEST } from "./ranges.ts";
 
 /** The storage buffers of bind group 0, in the order of their bindings. */
 export const BINDINGS = [
@@ -10,8 +11,8 @@ export const BINDINGS = [
 // WGSL leaves NaN and infinity indeterminate. So memory holds bits, and a flag beside each value says that it is invalid.
 const VALIDITY = `
 const INVALID = 0x7fc00000u;
-const SMALLEST = 0x1p-126f;
-const HIGHEST_EXPONENT = 88.0f;
+const SMALLEST = ${SMALLEST}f;
+const HIGHEST_EXPONENT = ${HIGHEST_EXPONENT}f;
 
 fn is_invalid(bits: u32) -> bool { return (bits & 0x7f800000u) == 0x7f800000u; }
 fn valid_or_zero(bits: u32) -> f32 { return bitcast<f32>(select(bits, 0u, is_invalid(bits))); }

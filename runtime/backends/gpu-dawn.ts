@@ -15,6 +15,19 @@ export async function startDawn(): Promise<GPU> {
       'Install it with "npm install webgpu", or use --backend cpu.',
     ),
   );
-  instance ??= dawn.create([]);
+  // The host plans every address, and none depends on what a shader computes, so clamping each one would only cost time.
+  instance ??= dawn.create(["enable-dawn-features=disable_robustness"]);
   return instance;
+}
+
+const NAP_MILLISECONDS = 0.3;
+
+/** Dawn polls its device on every turn of the event loop, which would take a whole core. So each turn naps. */
+export async function calmly<T>(answer: Promise<T>): Promise<T> {
+  const pillow = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+  let turn = setImmediate(function nap() {
+    Atomics.wait(pillow, 0, 0, NAP_MILLISECONDS);
+    turn = setImmediate(nap);
+  });
+  return answer.finally(() => clearImmediate(turn));
 }

@@ -1,6 +1,7 @@
 // A WebGPU device whose faults come back as errors in plain words.
 import { BINDINGS } from "../../compiler/wgsl/library.ts";
 import { refuse } from "../../core/problem.ts";
+import { calmly } from "./gpu-dawn.ts";
 
 export interface GpuDescription {
   readonly name: string;
@@ -67,7 +68,7 @@ export class Gpu {
     const silence = new Promise<undefined>((resolve) => {
       timer = setTimeout(() => resolve(undefined), Math.min(PATIENCE_MILLISECONDS + 10 * expected, 2 ** 30));
     });
-    const settled = await Promise.race([answers, silence]).finally(() => clearTimeout(timer));
+    const settled = await calmly(Promise.race([answers, silence])).finally(() => clearTimeout(timer));
 
     if (this.loss) {
       const reason = firstLine(this.loss.message) || "its driver gave no reason";

@@ -47,7 +47,7 @@ describe.runIf(hasGpu)("on an adapter", () => {
   const orders = [{ run: "idle" }, { read: 0, length: 1 }];
 
   test("with lowered limits, rows and chains are split over buffers, and the gradient is the same", async () => {
-    const model = modelOf("count ~ poisson(x + (1|district) + (1|year))", panel(3000));
+    const model = modelOf("count ~ poisson(x + (1|district) + (1|year))", panel(4000));
     const compiled = compiledAndRefreshed(model);
     const { gradient, vectors } = compiled;
     const bindingBytes = 2 ** 16;
