@@ -1,4 +1,5 @@
 // The work that worker threads do. Draws and counters are in shared memory.
+import { createRequire } from "node:module";
 import { ebfmi } from "../analysis/energy.ts";
 import type { ChainRecord, Draws, Summary } from "../analysis/fit.ts";
 import { climbClaimed } from "../analysis/gp/climber.ts";
@@ -13,6 +14,7 @@ import type { CpuTarget } from "../runtime/backends/cpu-target.ts";
 import type { Board } from "../runtime/backends/team.ts";
 import { Chain, type Tuning } from "../runtime/sampler/chain.ts";
 import type { Metric } from "../runtime/sampler/metric.ts";
+import type { RefitJobs, Refitted } from "./refit-task.ts";
 import { reportDraws, writeDraws } from "./report-draws.ts";
 import { STREAMS } from "./streams.ts";
 
@@ -111,6 +113,8 @@ export interface LooJob {
 }
 
 export const TASKS = {
+  refit: (jobs: RefitJobs): Promise<Refitted[]> => createRequire(import.meta.url)("#refit-task").refitClaimed(jobs),
+
   sample(job: SampleJob): ChainResult[] {
     if (job.from === 0) running.clear();
     const target = targetOf(job.compiled, job.thread, job.board);
@@ -161,7 +165,7 @@ export const TASKS = {
 
 export type Task = keyof typeof TASKS;
 export type JobOf<T extends Task> = Parameters<(typeof TASKS)[T]>[0];
-export type ResultOf<T extends Task> = ReturnType<(typeof TASKS)[T]>;
+export type ResultOf<T extends Task> = Awaited<ReturnType<(typeof TASKS)[T]>>;
 export interface Request {
   readonly task: Task;
   readonly job: unknown;

@@ -2,12 +2,18 @@
 import { parentPort } from "node:worker_threads";
 import { type Reply, type Request, TASKS } from "./tasks.ts";
 
-parentPort?.on("message", ({ task, job }: Request) => {
+async function answer({ task, job }: Request): Promise<void> {
   let reply: Reply;
   try {
-    reply = { result: TASKS[task](job as never) };
+    reply = { result: await TASKS[task](job as never) };
   } catch (error) {
     reply = { error };
   }
   parentPort?.postMessage(reply);
+}
+
+// Replies are matched to requests by their order, so a task waits for one that is still under way.
+let last = Promise.resolve();
+parentPort?.on("message", (request: Request) => {
+  last = last.then(() => answer(request));
 });

@@ -7,12 +7,19 @@ import type { JobOf, Reply, ResultOf, Task } from "./tasks.ts";
 /** The default number of chains, which is how many threads are worth starting before the spec has been read. */
 export const USUAL_CHAINS = 4;
 
-class Thread {
+/** Whatever carries out tasks, one at a time. */
+export interface Runner {
+  run(task: Task, job: unknown): Promise<unknown>;
+  close(): Promise<void>;
+}
+
+class Thread implements Runner {
   private readonly worker: Worker;
   private readonly waiting: ((reply: Reply) => void)[] = [];
   private fault: Reply | undefined;
 
-  constructor(script: string) {
+  constructor() {
+    const script = createRequire(import.meta.url).resolve("#worker");
     // The host program's flags, such as a loader or --eval, are not for our script.
     this.worker = new Worker(script, { execArgv: [] });
     this.worker.on("message", (reply: Reply) => this.waiting.shift()?.(reply));
@@ -44,17 +51,18 @@ class Thread {
 export class Workers {
   /** How many threads may usefully run at once. */
   readonly cores: number;
-  private readonly script = createRequire(import.meta.url).resolve("#worker");
-  private readonly threads: Thread[] = [];
+  private readonly start: () => Runner;
+  private readonly threads: Runner[] = [];
 
   /** Starts the first threads at once, so that they load while the caller reads and compiles. */
-  constructor(cores = availableParallelism()) {
+  constructor(cores = availableParallelism(), start: () => Runner = () => new Thread()) {
+    this.start = start;
     this.cores = cores;
     this.grow(Math.min(cores, USUAL_CHAINS));
   }
 
   private grow(count: number): void {
-    while (this.threads.length < count) this.threads.push(new Thread(this.script));
+    while (this.threads.length < count) this.threads.push(this.start());
   }
 
   /** The threads that have been started and have a core each. */
