@@ -5,6 +5,10 @@ export type { GpFit } from "./analysis/gp/fit.ts";
 export { type Drivers, LEADERS } from "./analysis/gp/ranking.ts";
 export { sampledView } from "./analysis/gp/sampled.ts";
 export type { ErrorChoices, MlEstimate, MlFit, MlStats } from "./analysis/ml/fit.ts";
+export { GROUP_CHOICES } from "./analysis/prediction/draw-source.ts";
+export { hasFailedRefit } from "./analysis/validation/summary.ts";
+export type { Metric } from "./analysis/validation/tally.ts";
+export type { Fold, SubsetFit, Validation, ValidationRun } from "./analysis/validation/validation.ts";
 export { familyTable } from "./compiler/families/reference.ts";
 export type { Model } from "./compiler/model/model.ts";
 export { InputError, type Place, type Problem } from "./core/problem.ts";
@@ -21,6 +25,7 @@ export {
   statisticName,
 } from "./report/ml-text.ts";
 export { parameterGroups } from "./report/parameters.ts";
+export { byScheme, formatScore, type ScoreTable, scoreTables, shortfallsOf } from "./report/validation-text.ts";
 export { type CalibrateOptions, calibrateSpec, USUAL_RUNS } from "./study/calibrate.ts";
 export { checkFamilies, type FamilyReport } from "./study/check-family.ts";
 export { type Devices, listDevices } from "./study/devices.ts";
@@ -38,6 +43,8 @@ export type {
 export { checkSpec } from "./study/load.ts";
 export { MANUSCRIPT_FOLDER } from "./study/output-folder.ts";
 export { type Outputs, type WriteOptions, writeStudy } from "./study/outputs.ts";
+export { type Predictions, type PredictOptions, predict } from "./study/predict.ts";
+export { predictionsCsv, writePredictions } from "./study/predictions-csv.ts";
 export { printable } from "./study/printable.ts";
 export type { Progress } from "./study/progress.ts";
 export { type FitRecord, type ModelRecord, modelRecord, type Results } from "./study/results.ts";

@@ -4,6 +4,7 @@ import type { Spec } from "../grammar/spec.ts";
 import type { GpFit } from "./gp/fit.ts";
 import type { Drivers } from "./gp/ranking.ts";
 import type { MlFit } from "./ml/fit.ts";
+import type { Validation } from "./validation/validation.ts";
 
 export type BackendName = "cpu" | "gpu";
 
@@ -156,6 +157,7 @@ export interface Unfinished extends Setback {
 export interface Analyses {
   readonly fits: readonly Fit[];
   readonly drivers?: Drivers;
+  readonly validation?: Validation;
   readonly unfinished: readonly Unfinished[];
 }
 

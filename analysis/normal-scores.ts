@@ -1,5 +1,4 @@
 // Replaces draws by the normal quantiles of their ranks (Vehtari et al. 2021, section 4.1).
-
 // Algorithm AS 241 (Wichura 1988): ratios of polynomials, highest power first, good to 10⁻¹⁶ for p above 10⁻¹¹.
 const CENTRE_TOP = [
   2509.0809287301227, 33430.57558358813, 67265.7709270087, 45921.95393154987, 13731.69376550946, 1971.5909503065513,
@@ -23,7 +22,7 @@ function degreeSeven(c: readonly number[], x: number): number {
 }
 
 /** For p up to one half. */
-function normalQuantile(p: number): number {
+export function normalQuantile(p: number): number {
   const q = p - 0.5;
   if (q >= -0.425) {
     const r = 0.180625 - q * q;

@@ -6,6 +6,7 @@ import {
   checkSpec,
   dumpStage,
   formatProblem,
+  hasFailedRefit,
   InputError,
   listDevices,
   type RunOptions,
@@ -18,6 +19,7 @@ import {
 import { describeSpec } from "./describe.ts";
 import { describeDevices } from "./devices.ts";
 import { calibrate, checkFamily, listFamilies } from "./families.ts";
+import { definePredict } from "./predict.ts";
 import { showProgress } from "./progress.ts";
 import { summariseRun } from "./summary.ts";
 import { printLines, surviveClosedStreams } from "./terminal.ts";
@@ -89,6 +91,7 @@ function defineCommands(): Command {
     .action(async (input, options) => {
       if (!(await checkFamily(input, options))) process.exitCode = EXIT.badInput;
     });
+  definePredict(program);
   return program;
 }
 
@@ -104,6 +107,7 @@ async function run(spec: string, options: RunOptions): Promise<void> {
   const failed = [...study.fits.filter(({ verdict }) => verdict.severity === "failure"), ...study.failures];
   const errors = [
     ...failed.map(({ model }) => `The fit of ${model.name} failed. Its verdict says why, and what to do.`),
+    ...(study.validation && hasFailedRefit(study.validation) ? ["Some refits failed. The notes above say why."] : []),
     ...study.unfinished.map(({ part }) => `${part} did not finish.`),
   ];
   for (const error of errors) {

@@ -20,6 +20,7 @@ import {
 import { driverLines, gpLines } from "./gp-summary.ts";
 import { mlLines } from "./ml-summary.ts";
 import { MOST_ROWS_PER_GROUP, parameterLines } from "./table.ts";
+import { summariseValidation } from "./validation.ts";
 
 const COLUMNS: readonly (readonly [heading: string, key: keyof Summary])[] = [
   ["Mean", "estimate"],
@@ -44,6 +45,7 @@ export function summariseRun(study: Study, { files, notes }: Outputs): string[] 
     ...fits.flatMap((fit) => summariseFit(fit, seed, reused.has(fit.model.name))),
     ...failures.flatMap(summariseFailure),
     ...(study.drivers ? driverLines(study.drivers) : []),
+    ...(study.validation ? summariseValidation(study.validation) : []),
     ...unfinished.flatMap(({ part, finding, advice }) => ["", `${part} did not finish. ${finding}`, `  ${advice}`]),
     "",
     ...listFiles(files),

@@ -9,6 +9,8 @@ import { DriversSection } from "./sections/drivers.tsx";
 import { Methods } from "./sections/methods.tsx";
 import { FailedModel, FittedModel, modelAnchor } from "./sections/model.tsx";
 import { Provenance } from "./sections/provenance.tsx";
+import { SubsetsSection } from "./sections/subsets.tsx";
+import { ValidationSection } from "./sections/validation.tsx";
 import { Verdicts } from "./sections/verdict.tsx";
 
 const titleOf = ({ spec, data }: Study): string => spec.title ?? `Analysis of ${data.file}`;
@@ -36,8 +38,11 @@ function Page({ study }: { study: Study }): JSX.Element {
   const { fits, failures, data } = study;
   const models = [...fits, ...failures].map(({ model }) => model);
   const before: Part[] = [["comparison", "Models side by side", fits.length > 1 && <Comparison fits={fits} />]];
+  const { runs = [], subsetFits = [] } = study.validation ?? {};
   const after: Part[] = [
     ["drivers", "Drivers", study.drivers && <DriversSection drivers={study.drivers} />],
+    ["subsets", "Subsets", subsetFits.length > 0 && <SubsetsSection fits={subsetFits} />],
+    ["validation", "Validation", runs.length > 0 && <ValidationSection runs={runs} />],
     ["methods", "Methods", fits.length > 0 && <Methods study={study} />],
     ["provenance", "How to reproduce this", <Provenance study={study} />],
   ];

@@ -30,8 +30,12 @@ export async function analyse(
       (await attempt(`The checks of ${fit.model.name}`, () => assess(fit, session)));
     fits.push(assessed || fit);
   }
+  const asked = session.spec.validation;
+  const validation = asked && (await (await import("./validate.ts")).validate(session, asked, fitted, attempt));
   const processes = fits.filter((fit) => fit.kind === "gp");
-  const wantsDrivers = processes.length > 0 && (forReport || session.spec.drivers !== undefined);
-  const drivers = wantsDrivers ? await attempt("The drivers", () => studyDrivers(session, processes)) : undefined;
-  return { fits, drivers, unfinished };
+  const wantsDrivers = processes.length > 0 && (forReport || session.spec.drivers || validation);
+  const drivers = wantsDrivers
+    ? await attempt("The drivers", () => studyDrivers(session, processes, validation))
+    : undefined;
+  return { fits, validation, drivers, unfinished };
 }

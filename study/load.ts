@@ -11,6 +11,7 @@ import { readSpec } from "../grammar/read-spec.ts";
 import type { ErrorsDefinition } from "../grammar/sections/errors.ts";
 import type { DriversDefinition, SearchDefinition } from "../grammar/sections/gp.ts";
 import type { PanelDefinition } from "../grammar/sections/panel.ts";
+import type { ValidateDefinition } from "../grammar/sections/validation.ts";
 import type { FamilyDefinition, Located, Method, ModelSpec, SamplerSettings, Spec } from "../grammar/spec.ts";
 import { checkGp, hasExactGp } from "./check-gp.ts";
 import { readBytes, readSource } from "./files.ts";
@@ -39,6 +40,8 @@ export interface SpecDefinition {
   readonly families?: Readonly<Record<string, FamilyDefinition | string>>;
   readonly models: Readonly<Record<string, ModelDefinition>>;
   readonly drivers?: DriversDefinition;
+  readonly subsets?: Readonly<Record<string, string>>;
+  readonly validate?: ValidateDefinition;
 }
 
 /** The path of a spec's file, or the spec itself. */
@@ -66,7 +69,7 @@ export interface CheckedSpec {
 export interface LoadedSpec {
   readonly checked: CheckedSpec;
   readonly tableBytes: Uint8Array;
-  readonly inputs: Pick<Session, "spec" | "whole" | "table" | "readFile">;
+  readonly inputs: Pick<Session, "spec" | "file" | "whole" | "table" | "readFile">;
 }
 
 export async function loadSpec(input: SpecInput, options: CheckOptions): Promise<LoadedSpec> {
@@ -88,6 +91,10 @@ export async function loadSpec(input: SpecInput, options: CheckOptions): Promise
     return { entry, model: { ...model, notes: [...new Set([...notes, ...model.notes])] } };
   });
   checkGp(spec, models, table);
+  if (spec.validation) {
+    const { checkValidation } = await import("../analysis/validation/plan.ts");
+    checkValidation(spec, spec.validation, entries, table);
+  }
   const data = {
     file: basename(tablePath),
     rowsInFile: whole.rowCount,
@@ -98,7 +105,11 @@ export async function loadSpec(input: SpecInput, options: CheckOptions): Promise
     path: pathOf(typed),
     bytes: readBytes(pathOf(typed), what, typed.span),
   });
-  return { checked: { spec, data, models }, tableBytes, inputs: { spec, whole, table, readFile } };
+  return {
+    checked: { spec, data, models },
+    tableBytes,
+    inputs: { spec, file: { path: tablePath, bytes: tableBytes }, whole, table, readFile },
+  };
 }
 
 /** Reads the spec and its table and builds the models, without fitting them. */

@@ -7,6 +7,7 @@ import type { DroppedRow, Model, Rows } from "../compiler/model/model.ts";
 import type { Method } from "../grammar/spec.ts";
 import { type DriversRecord, driversRecord, type GpRecord, gpRecord } from "./gp-record.ts";
 import { type MlResults, mlResults } from "./ml-record.ts";
+import { type ValidationRecord, validationRecord } from "./validation-record.ts";
 
 export const RESULTS_FORMAT = 1;
 export const PROGRAM = "tildefit";
@@ -62,6 +63,7 @@ export interface Results {
   /** The models that gave no estimates. */
   readonly failed_models: Readonly<Record<string, ModelRecord & { readonly finding: string; readonly advice: string }>>;
   readonly drivers?: DriversRecord;
+  readonly validation?: ValidationRecord;
   /** The analyses that stopped with an error. */
   readonly unfinished: readonly Omit<Unfinished, "cause">[];
 }
@@ -81,6 +83,7 @@ export function resultsOf(study: Study, files: Results["files"]): Results {
       failures.map(({ model, finding, advice }) => [model.name, { ...modelRecord(model), finding, advice }]),
     ),
     drivers: study.drivers && driversRecord(study.drivers),
+    validation: study.validation && validationRecord(study.validation),
     unfinished: study.unfinished.map(({ part, finding, advice }) => ({ part, finding, advice })),
   };
 }

@@ -14,6 +14,8 @@ export interface ModelOptions {
 
 export interface Session extends ModelOptions {
   readonly spec: Spec;
+  /** The table's file, from which another thread can read it again. */
+  readonly file: { readonly path: string; readonly bytes: Uint8Array };
   /** The table as read, before `filter` and `derive`. */
   readonly whole: Table;
   /** The filtered rows with their derived columns. */
