@@ -29,7 +29,7 @@ const ROUNDING_SHARE = 1e-26;
 /** Below this share, a difference of sums of squares has lost too many digits, and the column itself is replaced. */
 const ILL_CONDITIONED_SHARE = 1e-4;
 /** The error allowed in a sum of squares, as a share of it. */
-const ABSORBED_SHARE = 1e-17;
+const ABSORBED_SHARE = 1e-15;
 /** A part of a combination smaller than this, between columns of equal size, is rounding error. */
 const LEAST_PART = 1e-5;
 

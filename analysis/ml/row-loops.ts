@@ -35,10 +35,25 @@ export function product(a: ByRow, b: Float64Array, into?: Float64Array): Float64
   return typeof a === "number" ? rescale(result, a, b) : multiply(result, a, b);
 }
 
+/** A run of one level is summed before it is stored, or in sorted data each row would wait for the last. */
+function addRunsToLevels(levels: Float64Array, index: Int32Array, values: Float64Array): void {
+  let level = 0;
+  let sum = 0;
+  for (let row = 0; row < index.length; row++) {
+    if (index[row] !== level) {
+      levels[level] += sum;
+      level = index[row];
+      sum = 0;
+    }
+    sum += values[row];
+  }
+  levels[level] += sum;
+}
+
 /** Adds each row's value to its level. */
 export function addToLevels(levels: Float64Array, index: Int32Array, values: ByRow): void {
   if (typeof values === "number") for (let row = 0; row < index.length; row++) levels[index[row]] += values;
-  else for (let row = 0; row < index.length; row++) levels[index[row]] += values[row];
+  else addRunsToLevels(levels, index, values);
 }
 
 export function addProductToLevels(levels: Float64Array, index: Int32Array, a: Float64Array, b: Float64Array): void {
@@ -97,7 +112,13 @@ function sparseDot(rows: Int32Array, a: Float64Array, b: Float64Array): number {
 }
 
 /** Four sums at once, which do not wait for each other. */
-function fourDots(values: Float64Array, a: Float64Array, b: Float64Array, c: Float64Array, d: Float64Array): number[] {
+export function fourDots(
+  values: Float64Array,
+  a: Float64Array,
+  b: Float64Array,
+  c: Float64Array,
+  d: Float64Array,
+): number[] {
   let first = 0;
   let second = 0;
   let third = 0;

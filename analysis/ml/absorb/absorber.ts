@@ -2,7 +2,7 @@
 import { addScaled, dot, scale } from "../../../core/linear-algebra.ts";
 import type { AbsorbedTerm, Curvature } from "../fit.ts";
 import { eliminate, eliminationCost, type Preconditioner } from "./elimination.ts";
-import { applyCoupling, type NormalMatrix, normalMatrix } from "./normal-matrix.ts";
+import { type NormalMatrix, normalMatrix } from "./normal-matrix.ts";
 
 /** Well-connected effects need fewer steps than this. */
 const STEPS_BEFORE_ELIMINATION = 30;
@@ -69,7 +69,7 @@ export class Absorber {
     if (this.matrix.couplings.length > 0 || this.matrix.effects.some(({ isLeading }) => !isLeading)) {
       const goal = Math.max(allowed, share ** 2 * weightedSquares(b, inverse));
       const residual = new Float64Array(b.length);
-      for (const coupling of this.leadingCouplings()) applyCoupling(coupling, 1, x, residual);
+      for (const coupling of this.leadingCouplings()) coupling.apply(1, x, residual);
       addScaled(scale(residual, -1), 1, b);
       if (!this.iterate(x, residual.fill(0, from, to), goal)) return undefined;
     }
@@ -78,7 +78,7 @@ export class Absorber {
   }
 
   private leadingCouplings() {
-    return this.matrix.couplings.filter(({ sides }) => sides[0].effect.isLeading);
+    return this.matrix.couplings.filter(({ effects }) => effects[0].isLeading);
   }
 
   /** Carries a right-hand side over to the centred trends, or a solution back from them. */
@@ -96,13 +96,13 @@ export class Absorber {
   private apply(direction: Float64Array, into: Float64Array): void {
     const { scratch, inverse, from, to, matrix } = this;
     scratch.fill(0, from, to);
-    for (const coupling of this.leadingCouplings()) applyCoupling(coupling, 0, direction, scratch);
+    for (const coupling of this.leadingCouplings()) coupling.apply(0, direction, scratch);
     for (let at = from; at < to; at++) direction[at] = -inverse[at] * scratch[at];
     multiplyInto(into, matrix.diagonal, direction, 0, from);
     multiplyInto(into, matrix.diagonal, direction, to, into.length);
     for (const coupling of matrix.couplings) {
-      applyCoupling(coupling, 1, direction, into);
-      if (!coupling.sides[0].effect.isLeading) applyCoupling(coupling, 0, direction, into);
+      coupling.apply(1, direction, into);
+      if (!coupling.effects[0].isLeading) coupling.apply(0, direction, into);
     }
   }
 
@@ -137,7 +137,7 @@ export class Absorber {
     if (this.elimination) return false;
     if (this.stepsWorthEliminating === undefined) {
       const updates = eliminationCost(this.matrix);
-      const entries = this.matrix.couplings.reduce((sum, { sides }) => sum + 2 * sides[0].index.length, 0);
+      const entries = this.matrix.couplings.reduce((sum, coupling) => sum + 2 * coupling.entries, 0);
       this.stepsWorthEliminating = updates > MOST_UPDATES ? Infinity : (ENTRIES_PER_UPDATE * updates) / entries;
     }
     if (this.steps < this.stepsWorthEliminating) return false;

@@ -1,6 +1,5 @@
 // A preconditioner for badly connected effects: sparse Cholesky by least degree, stopped where it would fill in.
 // Chains and trees of levels, which slow conjugate gradients, are solved exactly. What is left is well connected.
-import { atRow } from "../row-loops.ts";
 import type { NormalMatrix } from "./normal-matrix.ts";
 
 export type Preconditioner = (residual: Float64Array, into: Float64Array) => void;
@@ -25,10 +24,12 @@ function addEntry(rows: SparseRows, a: number, b: number, value: number): void {
 export function eliminationCost({ couplings, diagonal, effects }: NormalMatrix): number {
   const degrees = new Float64Array(diagonal.length);
   let cost = 0;
-  for (const { sides } of couplings) {
-    const { effect, index } = sides[0];
-    cost += index.length;
-    if (effect.isLeading) for (let at = 0; at < index.length; at++) degrees[effect.start + index[at]]++;
+  for (const coupling of couplings) {
+    cost += coupling.entries;
+    if (coupling.effects[0].isLeading)
+      coupling.forEach((level, _, weight) => {
+        if (weight !== 0) degrees[level]++;
+      });
   }
   const others = effects.reduce((sum, { isLeading, term }) => sum + (isLeading ? 0 : term.size), 0);
   return degrees.reduce((sum, degree) => sum + Math.min(degree, others) ** 2 / 2, cost);
@@ -42,14 +43,10 @@ class Factor {
   constructor({ couplings, diagonal }: NormalMatrix) {
     this.rows = new Array(diagonal.length);
     this.pivots = diagonal.map((value) => value * (1 + RIDGE));
-    for (const { sides, weights } of couplings) {
-      const [first, second] = sides;
-      for (let at = 0; at < first.index.length; at++) {
-        const a = first.effect.start + first.index[at];
-        const b = second.effect.start + second.index[at];
-        const weight = atRow(weights, at);
+    for (const coupling of couplings) {
+      coupling.forEach((a, b, weight) => {
         if (weight !== 0 && diagonal[a] > 0 && diagonal[b] > 0) addEntry(this.rows, a, b, weight);
-      }
+      });
     }
   }
 

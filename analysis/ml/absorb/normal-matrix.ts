@@ -1,29 +1,8 @@
-// Z′HZ for the absorbed terms: a diagonal, and a list of entries for each pair of effects from different terms.
+// Z′HZ for the absorbed terms: a diagonal, and a block for each pair of effects from different terms.
 import type { AbsorbedTerm, Curvature } from "../fit.ts";
 import { addProductToLevels, addToLevels, addToRows, type ByRow, product } from "../row-loops.ts";
-import { startsOf, widthOf } from "./terms.ts";
-
-/** One value per level of a term. */
-export interface Effect {
-  readonly term: AbsorbedTerm;
-  /** Its place in a vector of levels. */
-  readonly start: number;
-  /** Whether it belongs to the widest term, which is solved for exactly. */
-  readonly isLeading: boolean;
-  /** A trend is measured from its weighted mean in each level, which makes it orthogonal to the intercept. */
-  readonly trend?: { readonly values: Float64Array; readonly centres: Float64Array };
-}
-
-export interface Side {
-  readonly effect: Effect;
-  readonly index: Int32Array;
-}
-
-/** Entries may repeat, and then add up. Only the first side can be leading. */
-export interface Coupling {
-  readonly sides: readonly [Side, Side];
-  readonly weights: ByRow;
-}
+import { type Coupling, coupled } from "./coupling.ts";
+import { type Effect, startsOf, widthOf } from "./terms.ts";
 
 export interface NormalMatrix {
   readonly effects: readonly Effect[];
@@ -48,33 +27,6 @@ function centredTrend({ size, index }: AbsorbedTerm, trend: Float64Array, weight
       squares[level] = 0;
   }
   return { values, centres };
-}
-
-function tabulate(table: Float64Array, across: number, first: Int32Array, second: Int32Array, weights: ByRow): void {
-  if (typeof weights === "number") {
-    for (let row = 0; row < first.length; row++) table[first[row] * across + second[row]] += weights;
-  } else for (let row = 0; row < first.length; row++) table[first[row] * across + second[row]] += weights[row];
-}
-
-/** With few pairs of levels, a table of them is shorter than the rows. */
-function coupled(first: Effect, second: Effect, weights: ByRow): Coupling {
-  let [firstIndex, secondIndex] = [first.term.index, second.term.index];
-  const across = second.term.size;
-  const cells = first.term.size * across;
-  const table = 2 * cells <= firstIndex.length ? new Float64Array(cells) : undefined;
-  if (table) {
-    tabulate(table, across, firstIndex, secondIndex, weights);
-    [firstIndex, secondIndex] = [new Int32Array(cells), new Int32Array(cells)];
-    for (let cell = 0; cell < cells; cell++) {
-      firstIndex[cell] = Math.floor(cell / across);
-      secondIndex[cell] = cell % across;
-    }
-  }
-  const sides = [
-    { effect: first, index: firstIndex },
-    { effect: second, index: secondIndex },
-  ] as const;
-  return { sides, weights: table ?? weights };
 }
 
 /** It leaves out the terms of a channel whose curvature is the number 0. */
@@ -104,26 +56,4 @@ export function normalMatrix(terms: readonly AbsorbedTerm[], curvature: Curvatur
     }),
   );
   return { effects, diagonal, couplings };
-}
-
-function addEntries(
-  into: Float64Array,
-  to: Int32Array,
-  weights: Float64Array,
-  x: Float64Array,
-  from: Int32Array,
-): void {
-  for (let at = 0; at < to.length; at++) into[to[at]] += weights[at] * x[from[at]];
-}
-
-function addEqualEntries(into: Float64Array, to: Int32Array, weight: number, x: Float64Array, from: Int32Array): void {
-  for (let at = 0; at < to.length; at++) into[to[at]] += weight * x[from[at]];
-}
-
-/** Adds to one side of `into` the coupling times the other side of `x`. */
-export function applyCoupling({ sides, weights }: Coupling, side: 0 | 1, x: Float64Array, into: Float64Array): void {
-  const [to, from] = [sides[side], sides[1 - side]];
-  const [target, source] = [into.subarray(to.effect.start), x.subarray(from.effect.start)];
-  if (typeof weights === "number") addEqualEntries(target, to.index, weights, source, from.index);
-  else addEntries(target, to.index, weights, source, from.index);
 }

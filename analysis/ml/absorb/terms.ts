@@ -9,7 +9,18 @@ export interface NamedTerm extends AbsorbedTerm {
   readonly block: Block;
 }
 
-export function termOf(block: Block, channel: number): NamedTerm {
+/** One value per level of a term. */
+export interface Effect {
+  readonly term: AbsorbedTerm;
+  /** Its place in a vector of levels. */
+  readonly start: number;
+  /** Whether it belongs to the widest term, which is solved for exactly. */
+  readonly isLeading: boolean;
+  /** A trend is measured from its weighted mean in each level, which makes it orthogonal to the intercept. */
+  readonly trend?: { readonly values: Float64Array; readonly centres: Float64Array };
+}
+
+function termOf(block: Block, channel: number): NamedTerm {
   const { name, levels, index } = block.grouping;
   const trend = block.effects.at(1);
   const label = trend ? `fe(${name}, trend = ${trend.label})` : `fe(${name})`;
