@@ -13,6 +13,16 @@ export interface Held {
   follow(next: Node): void;
 }
 
+/** A number with the prior normal(0, sd). */
+export interface WeightTerms {
+  readonly sd: Node;
+  /** The precision that the rows add, and the change in their slope that earlier coordinates have made. */
+  readonly information: Node;
+  readonly pull: Node;
+  /** Its centre grows with the rows' share of its precision, to this power. */
+  readonly follows: number;
+}
+
 /** softplus of this is 2. An SD is then linear in its coordinate around the reference, and exponential near zero. */
 const SD_KNEE = Math.log(Math.expm1(2));
 /** Below this many levels an SD's posterior has a long right tail, which a logarithm shortens. */
@@ -71,9 +81,9 @@ export class Coordinates {
     return this.secondStarts.size > 0 ? this.referenceWith(this.secondStarts) : undefined;
   }
 
-  private free(name: string, start: number, scale: Operand): Node {
+  private free(name: string, start: number, scale: Operand, shift: Operand = 0): Node {
     const held = this.hold(name, SCALAR, start);
-    const value = this.g.add(held.node, this.g.mul(scale, this.g.input(this.position, name)));
+    const value = this.g.add(this.g.sub(held.node, shift), this.g.mul(scale, this.g.input(this.position, name)));
     held.follow(value);
     return value;
   }
@@ -96,36 +106,33 @@ export class Coordinates {
     return this.g.div(value, this.atReference(value));
   }
 
-  /**
-   * A number with the prior normal(0, sd), about which the rows give this much `information`. Its coordinate stretches
-   * with its conditional SD, and its centre follows the data's share in that, to the power `follows`.
-   */
-  weight(name: string, sd: Node, information: Node, follows: number): Node {
+  /** Its coordinate stretches with its conditional SD. `move` is its change since the reference point. */
+  weight(name: string, { sd, information, pull, follows }: WeightTerms): { value: Node; move: Node } {
     const { g } = this;
     const variance = g.div(1, g.add(information, g.div(1, g.mul(sd, sd))));
     const scale = g.mul(this.atReference(sd), g.sqrt(this.growth(variance)));
     const share = this.growth(g.mul(variance, information));
     const held = this.hold(name, SCALAR);
     const centre = g.mul(held.node, follows === 1 ? share : g.exp(g.mul(follows, g.log(share))));
-    const value = g.add(centre, g.mul(scale, g.input(this.position, name)));
+    const value = g.total([centre, g.mul(variance, pull), g.mul(scale, g.input(this.position, name))]);
     held.follow(value);
     const standard = g.div(value, sd);
     this.logPrior.push(g.sub(g.log(g.div(scale, sd)), g.mul(0.5, g.mul(standard, standard))));
-    return value;
+    return { value, move: g.sub(value, held.node) };
   }
 
   /**
    * A parameter within its bounds. `start` and `scale` are rough guesses at its value and at a large change. An unbounded
-   * one's coordinate stretches with its `variance` given the earlier coordinates.
+   * one's coordinate stretches with its `variance` given the earlier coordinates, and makes up for their `shift`.
    */
-  scalar(parameter: Parameter, start: number, scale: number, variance?: Node): Node {
+  scalar(parameter: Parameter, start: number, scale: number, variance?: Node, shift: Operand = 0): Node {
     const { g } = this;
     const { name, prior, lower, upper } = parameter;
     if (prior.kind === "constant") return g.constant(prior.value);
     if (lower === -Infinity && upper === Infinity) {
       if (isSpike(parameter, scale)) this.secondStarts.set(name, start + scale);
       const stretch = g.sqrt(variance ? this.growth(variance) : 1);
-      return this.withPrior(parameter, this.free(name, start, g.mul(scale, stretch)), g.log(stretch));
+      return this.withPrior(parameter, this.free(name, start, g.mul(scale, stretch), shift), g.log(stretch));
     }
     const isInside = start > lower && start < upper;
     if (Number.isFinite(lower) && Number.isFinite(upper)) {

@@ -34,6 +34,7 @@ type VarianceOf = (coefficient: Coefficient & { parameter: Parameter }) => Node 
 function populationPairs(
   { g, rows, coordinates, reported }: Parts,
   predictor: Predictor,
+  levelOfBases: Node,
   varianceOf?: VarianceOf,
 ): Pair[] {
   const { intercept, slopes, offset, blocks, scale } = predictor;
@@ -45,6 +46,7 @@ function populationPairs(
       scale.location,
       scale.unit,
       varianceOf?.({ parameter: intercept, centred: g.constant(1), loadings: interceptLoadings }),
+      levelOfBases,
     );
   const terms = slopes.map((slope) => {
     const { mean, sd } = spreadOf(slope.values);
@@ -181,13 +183,14 @@ export function declarePredictor(parts: Parts, predictor: Predictor, quadratic: 
     effects: block.effects,
     ...levelPrior(parts, block, predictor.scale.unit),
   }));
-  const bases = predictor.bases.map((basis) => declareBasis(parts, basis));
+  const bases = quadratic ? predictor.bases.map((basis) => declareBasis(parts, basis, quadratic, varying)) : [];
   const population = populationPairs(
     parts,
     predictor,
+    g.total(bases.map(({ level }) => level)),
     quadratic && ((one) => coefficientVariance(g, dataVariance(g, rows, quadratic, varying, one), one.parameter)),
   );
-  if (quadratic) population.push(...bases.flatMap((declareWeights) => declareWeights(quadratic, varying)));
+  population.push(...bases.flatMap(({ pairs }) => pairs));
   for (const { effects, locations } of varying) {
     for (const [at, location] of locations.entries()) {
       if (location !== 0) population.push([rows.column(effects[at]), g.constant(location)]);
