@@ -19,7 +19,9 @@ test.each([
   ["uniform(-0.2, 0.5)", (u: number) => (u > -0.2 && u < 0.5 ? 0 : -Infinity)],
 ])("every level has the prior %s", (fe, logPrior) => {
   const formula = "real ~ normal(x + fe(region, trend = w) + fe(year) + fe(region:kind))";
-  const model = modelOf({ formula, priors: { fe, b: "flat", b_Intercept: "normal(0, 1)", sigma: "flat" } }, table);
+  const priors = { fe, b: "flat", b_Intercept: "normal(0, 1)", sigma: "flat" };
+  // Light rows keep the effects far enough from their bounds for finite differences.
+  const model = modelOf({ formula, priors, weights: "w / 20" }, table);
   expectJointDensity(
     model,
     (values) =>
