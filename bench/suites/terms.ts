@@ -31,5 +31,10 @@ export const suite = samplingSuite("terms", [
   onPanel("pooled-splines", "conflict ~ nb(s(TA, k = 5) + (1 + s(TA, k = 5) || region))", SMOOTHED),
   onPanel("random-walk", "conflict ~ nb(TA + (1|region) + rw(month_year))", GROUPED),
   // In brms, only a single series can have an autoregression in its predictor.
-  onPanel("ar1", "conflict ~ poisson(TA + ar1(month_year))", { ...USUAL, sd: "exponential(1)" }, 'region == "Banaadir"'),
+  onPanel(
+    "ar1",
+    "conflict ~ poisson(TA + ar1(month_year))",
+    { ...USUAL, sd: "exponential(1)" },
+    'region == "Banaadir"',
+  ),
 ]);

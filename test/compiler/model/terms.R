@@ -65,8 +65,20 @@ periods <- function(covariance) {
 }
 processes <- list(ar1 = periods(0.64 * (-0.6)^abs(outer(1:40, 1:40, "-"))), rw = periods(0.09 * outer(1:40, 1:40, pmin)))
 
+# The predictor at the average row, with x at some of an effect plot's 160 points, and after a lasting rise in z.
+lagged <- na.omit(transform(d, z1 = z[match(paste(g, t - 1), paste(g, t))]))
+counts <- glm(count ~ x + I(x^2) + z + z1 + g, poisson(), lagged)
+average <- colMeans(model.matrix(counts))
+curve <- lapply(c(0, 60, 159), function(at) {
+  x <- min(lagged$x) + diff(range(lagged$x)) * at / 159
+  row <- replace(average, 2:3, c(x, x^2))
+  list(at = at, eta = sum(row * coef(counts)), se = sqrt(drop(row %*% vcov(counts) %*% row)))
+})
+rise <- signif(sd(lagged$z), 2)
+lasting <- list(rise = rise, change = exp(sum(average * coef(counts))) * expm1(rise * sum(coef(counts)[4:5])))
+
 jsonlite::write_json(list(
   csv = csv(d), new = csv(new), inside = csv(inside), leastSquares = least_squares, totals = totals,
   spline = list(edf = sum(spline$edf), predicted = as.vector(predict(spline, new))),
-  smooths = smooths, processes = processes
+  smooths = smooths, processes = processes, curve = curve, lasting = lasting
 ), "test/compiler/model/terms.json", auto_unbox = TRUE, digits = I(10))
