@@ -1,6 +1,8 @@
 // What fitting gives: the results that the files, the report and the terminal all show.
+
 import type { Model } from "../compiler/model/model.ts";
 import type { Spec } from "../grammar/spec.ts";
+import type { ResponseCurve } from "./effect-curves.ts";
 import type { GpFit } from "./gp/fit.ts";
 import type { Drivers } from "./gp/ranking.ts";
 import type { MlFit } from "./ml/fit.ts";
@@ -156,6 +158,8 @@ export interface Unfinished extends Setback {
 /** The fits with all that was worked out from them. */
 export interface Analyses {
   readonly fits: readonly Fit[];
+  /** The effect plots, by model. Only computed for a report. */
+  readonly curves?: ReadonlyMap<string, readonly ResponseCurve[]>;
   readonly drivers?: Drivers;
   readonly validation?: Validation;
   readonly unfinished: readonly Unfinished[];

@@ -66,7 +66,7 @@ function Page({ study }: { study: Study }): JSX.Element {
         <Verdicts study={study} />
         {contentOf(before)}
         {fits.map((fit) => (
-          <FittedModel fit={fit} data={data} />
+          <FittedModel fit={fit} data={data} curves={study.curves?.get(fit.model.name)} />
         ))}
         {failures.map((failure) => (
           <FailedModel failure={failure} data={data} />

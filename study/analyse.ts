@@ -1,4 +1,5 @@
 // What follows the fits. An analysis that cannot finish is reported, and costs neither the fits nor the other analyses.
+import type { ResponseCurve } from "../analysis/effect-curves.ts";
 import type { Analyses, Fit, Unfinished } from "../analysis/fit.ts";
 import { assess } from "./assess.ts";
 import { studyDrivers } from "./drivers.ts";
@@ -30,6 +31,15 @@ export async function analyse(
       (await attempt(`The checks of ${fit.model.name}`, () => assess(fit, session)));
     fits.push(assessed || fit);
   }
+  const curves = new Map<string, ResponseCurve[]>();
+  for (const fit of forReport ? fitted : []) {
+    const { model } = fit;
+    if (fit.kind === "gp" || model.predictors.every((predictor) => predictor.curves.length === 0)) continue;
+    const { responseCurves } = await import("../analysis/effect-curves.ts");
+    await attempt(`The effect plots of ${model.name}`, () =>
+      curves.set(model.name, responseCurves(fit, model, session.seed)),
+    );
+  }
   const asked = session.spec.validation;
   const validation = asked && (await (await import("./validate.ts")).validate(session, asked, fitted, attempt));
   const processes = fits.filter((fit) => fit.kind === "gp");
@@ -37,5 +47,5 @@ export async function analyse(
   const drivers = wantsDrivers
     ? await attempt("The drivers", () => studyDrivers(session, processes, validation))
     : undefined;
-  return { fits, validation, drivers, unfinished };
+  return { fits, curves, validation, drivers, unfinished };
 }

@@ -1,5 +1,6 @@
 // A study as the plain data of results.json. It holds no clock time, so that a rerun gives the same bytes.
 import { basename } from "node:path";
+import type { ResponseCurve } from "../analysis/effect-curves.ts";
 import type { BackendName, BayesFit, DataRecord, Fit, Study, Summary, Unfinished, Verdict } from "../analysis/fit.ts";
 import { sampledView } from "../analysis/gp/sampled.ts";
 import { describeModel, type Equation, equationText } from "../compiler/model/describe.ts";
@@ -62,6 +63,8 @@ export interface Results {
   readonly models: Readonly<Record<string, FitRecord>>;
   /** The models that gave no estimates. */
   readonly failed_models: Readonly<Record<string, ModelRecord & { readonly finding: string; readonly advice: string }>>;
+  /** The points of the effect plots, by model. */
+  readonly curves?: Readonly<Record<string, readonly ResponseCurve[]>>;
   readonly drivers?: DriversRecord;
   readonly validation?: ValidationRecord;
   /** The analyses that stopped with an error. */
@@ -82,6 +85,7 @@ export function resultsOf(study: Study, files: Results["files"]): Results {
     failed_models: Object.fromEntries(
       failures.map(({ model, finding, advice }) => [model.name, { ...modelRecord(model), finding, advice }]),
     ),
+    curves: study.curves?.size ? Object.fromEntries(study.curves) : undefined,
     drivers: study.drivers && driversRecord(study.drivers),
     validation: study.validation && validationRecord(study.validation),
     unfinished: study.unfinished.map(({ part, finding, advice }) => ({ part, finding, advice })),

@@ -28,13 +28,14 @@ case <- switch(args[1],
     d$rain2 <- d$rain^2
     list(events_no_onset ~ rain + rain2 + polity2 + offset(log_pop_pwt) + (1 + rain | ccode) + (1 | year), negbinomial(),
          c(replace(correlated, "Intercept", "normal(-7, 5)"), shape = "exponential(1)"))
-  }
+  },
+  source("bench/peers/terms.R")$value
 )
 
-fit <- brm(case[[1]], d, case[[2]], prior = set_prior(unname(case[[3]]), names(case[[3]])), backend = "cmdstanr",
+fit <- brm(case[[1]], d, case[[2]], data2 = case$data2, prior = set_prior(unname(case[[3]]), names(case[[3]])), backend = "cmdstanr",
            cores = parallel::detectCores(), seed = as.integer(args[3]), refresh = 0, silent = 2)
 seconds <- as.numeric(Sys.time() - started, units = "secs")
-ess <- summarise_draws(as_draws(fit, variable = "^(b_|sd_|cor_|r_|shape|sigma)", regex = TRUE), ess_bulk)$ess_bulk
+ess <- summarise_draws(as_draws(fit, variable = "^(b_|sd_|cor_|r_|shape|sigma|bs_|sds_|s_|ar\\[|sderr|err\\[)", regex = TRUE), ess_bulk)$ess_bulk
 steps <- nuts_params(fit)
 divergences <- sum(steps$Value[steps$Parameter == "divergent__"])
 cat("\n", jsonlite::toJSON(list(seconds = seconds, ess = min(ess), divergences = divergences), auto_unbox = TRUE), "\n")

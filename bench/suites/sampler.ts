@@ -64,13 +64,15 @@ const HEADINGS = [
   "Ratio",
 ];
 
-export const suite: Suite = {
-  name: "sampler",
-  cases: CASES.map(({ name }) => name),
+export const samplingSuite = (name: string, cases: readonly Case[]): Suite => ({
+  name,
+  cases: cases.map((one) => one.name),
   run(options) {
     printHeadings(HEADINGS);
-    for (const chosen of CASES) {
+    for (const chosen of cases) {
       if (options.cases.length === 0 || options.cases.includes(chosen.name)) benchmark(chosen, options);
     }
   },
-};
+});
+
+export const suite = samplingSuite("sampler", CASES);

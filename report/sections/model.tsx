@@ -1,5 +1,6 @@
 // One model's part of the page: which sections it has, and in what order.
 import type { ComponentChildren, JSX } from "preact";
+import type { ResponseCurve } from "../../analysis/effect-curves.ts";
 import type { BayesFit, DataRecord, FailedFit, Fit } from "../../analysis/fit.ts";
 import type { MlFit } from "../../analysis/ml/fit.ts";
 import type { Model } from "../../compiler/model/model.ts";
@@ -7,6 +8,7 @@ import { Exported } from "../manuscript/collector.tsx";
 import { hasGroups } from "../parameters.ts";
 import { Coefficients } from "./coefficients.tsx";
 import { Densities, Traces } from "./draws.tsx";
+import { Effects } from "./effects.tsx";
 import { Equations } from "./equations.tsx";
 import { gpSections } from "./gp.tsx";
 import { hasSurfaces, Surfaces } from "./gp-surfaces.tsx";
@@ -47,12 +49,14 @@ function ownSections(fit: Fit): Section[] {
   return fit.kind === "ml" ? mlSections(fit) : bayesSections(fit);
 }
 
-export function FittedModel({ fit, data }: { fit: Fit; data: DataRecord }): JSX.Element {
+export function FittedModel(props: { fit: Fit; data: DataRecord; curves?: readonly ResponseCurve[] }): JSX.Element {
+  const { fit, data, curves } = props;
+  const effects: Section = ["Effect plots", curves && <Effects model={fit.model} curves={curves} />];
   return (
     <ModelPart
       model={fit.model}
       alarm={fit.verdict.severity === "failure" ? "Do not report these estimates." : undefined}
-      sections={[...description(fit.model, data), ...ownSections(fit)]}
+      sections={[...description(fit.model, data), ...ownSections(fit).toSpliced(1, 0, effects)]}
     />
   );
 }
