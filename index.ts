@@ -6,6 +6,7 @@ export { type Drivers, LEADERS } from "./analysis/gp/ranking.ts";
 export { sampledView } from "./analysis/gp/sampled.ts";
 export type { ErrorChoices, MlEstimate, MlFit, MlStats } from "./analysis/ml/fit.ts";
 export { GROUP_CHOICES } from "./analysis/prediction/draw-source.ts";
+export type { Change, Projection, Scenario, Scenarios } from "./analysis/scenarios/scenario.ts";
 export { hasFailedRefit } from "./analysis/validation/summary.ts";
 export type { Metric } from "./analysis/validation/tally.ts";
 export type { Fold, SubsetFit, Validation, ValidationRun } from "./analysis/validation/validation.ts";
@@ -25,6 +26,7 @@ export {
   statisticName,
 } from "./report/ml-text.ts";
 export { parameterGroups } from "./report/parameters.ts";
+export { projectionSentences } from "./report/scenario-text.ts";
 export { byScheme, formatScore, type ScoreTable, scoreTables, shortfallsOf } from "./report/validation-text.ts";
 export { type CalibrateOptions, calibrateSpec, USUAL_RUNS } from "./study/calibrate.ts";
 export { checkFamilies, type FamilyReport } from "./study/check-family.ts";

@@ -6,6 +6,7 @@ import type { ResponseCurve } from "./effect-curves.ts";
 import type { GpFit } from "./gp/fit.ts";
 import type { Drivers } from "./gp/ranking.ts";
 import type { MlFit } from "./ml/fit.ts";
+import type { Scenarios } from "./scenarios/scenario.ts";
 import type { Validation } from "./validation/validation.ts";
 
 export type BackendName = "cpu" | "gpu";
@@ -162,6 +163,7 @@ export interface Analyses {
   readonly curves?: ReadonlyMap<string, readonly ResponseCurve[]>;
   readonly drivers?: Drivers;
   readonly validation?: Validation;
+  readonly scenarios?: Scenarios;
   readonly unfinished: readonly Unfinished[];
 }
 

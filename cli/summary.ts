@@ -19,6 +19,7 @@ import {
 } from "../index.ts";
 import { driverLines, gpLines } from "./gp-summary.ts";
 import { mlLines } from "./ml-summary.ts";
+import { summariseScenarios } from "./scenarios.ts";
 import { MOST_ROWS_PER_GROUP, parameterLines } from "./table.ts";
 import { summariseValidation } from "./validation.ts";
 
@@ -46,6 +47,7 @@ export function summariseRun(study: Study, { files, notes }: Outputs): string[] 
     ...failures.flatMap(summariseFailure),
     ...(study.drivers ? driverLines(study.drivers) : []),
     ...(study.validation ? summariseValidation(study.validation) : []),
+    ...summariseScenarios(study.scenarios),
     ...unfinished.flatMap(({ part, finding, advice }) => ["", `${part} did not finish. ${finding}`, `  ${advice}`]),
     "",
     ...listFiles(files),

@@ -8,6 +8,7 @@ import { toPath } from "./read-path.ts";
 import { refuseSamplerUnderMl, toErrors } from "./sections/errors.ts";
 import { readDrivers, readSearch } from "./sections/gp.ts";
 import { readPanel } from "./sections/panel.ts";
+import { readScenarios } from "./sections/scenarios.ts";
 import { readValidation } from "./sections/validation.ts";
 import type { Located, Method, ModelSpec, SamplerSettings, Spec } from "./spec.ts";
 import { type Field, readYaml } from "./yaml-file.ts";
@@ -40,6 +41,10 @@ export function readSpec(source: Source, readFile: (pathAsTyped: Located<string>
     familyFiles,
     models: models.map((model) => toModel(model, spec)),
     drivers: readDrivers(spec.get("drivers")),
+    scenarios: readScenarios(
+      spec.get("scenarios"),
+      models.map(({ key }) => key.value),
+    ),
     validation: readValidation(
       spec,
       models.map((model) => model.key),

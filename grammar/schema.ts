@@ -6,6 +6,7 @@ import { familySchema } from "./schemas/family.ts";
 import { driversSchema, searchSchema } from "./schemas/gp.ts";
 import { panelSchema } from "./schemas/panel.ts";
 import { choice, keys, named, optionalSection, text } from "./schemas/parts.ts";
+import { scenariosSchema } from "./schemas/scenarios.ts";
 import { validationSchemas } from "./schemas/validation.ts";
 
 const whole = (key: "seed" | "chains" | "draws" | "warmup", description: string, example: number) =>
@@ -59,6 +60,7 @@ export const specSchema = keys(
       }),
     ),
     ...validationSchemas,
+    scenarios: optionalSection(scenariosSchema),
     models: named(model, {
       description: "The models to fit, by name.",
       minProperties: 1,

@@ -5,6 +5,7 @@ import type { ErrorsSpec } from "./sections/errors.ts";
 import type { FamilySpec } from "./sections/family.ts";
 import type { DriversSpec, SearchSpec } from "./sections/gp.ts";
 import type { PanelSpec } from "./sections/panel.ts";
+import type { ScenarioSpec } from "./sections/scenarios.ts";
 import type { ValidationSpec } from "./sections/validation.ts";
 
 export type { FamilyDefinition, FamilyParameterSpec, FamilySpec, Support } from "./sections/family.ts";
@@ -59,4 +60,5 @@ export interface Spec {
   readonly drivers?: DriversSpec;
   /** From `subsets` and `validate`. */
   readonly validation?: ValidationSpec;
+  readonly scenarios: readonly ScenarioSpec[];
 }

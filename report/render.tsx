@@ -9,6 +9,7 @@ import { DriversSection } from "./sections/drivers.tsx";
 import { Methods } from "./sections/methods.tsx";
 import { FailedModel, FittedModel, modelAnchor } from "./sections/model.tsx";
 import { Provenance } from "./sections/provenance.tsx";
+import { ScenarioSection } from "./sections/scenarios.tsx";
 import { SubsetsSection } from "./sections/subsets.tsx";
 import { ValidationSection } from "./sections/validation.tsx";
 import { Verdicts } from "./sections/verdict.tsx";
@@ -43,6 +44,7 @@ function Page({ study }: { study: Study }): JSX.Element {
     ["drivers", "Drivers", study.drivers && <DriversSection drivers={study.drivers} />],
     ["subsets", "Subsets", subsetFits.length > 0 && <SubsetsSection fits={subsetFits} />],
     ["validation", "Validation", runs.length > 0 && <ValidationSection runs={runs} />],
+    ["scenarios", "Scenarios", study.scenarios && <ScenarioSection scenarios={study.scenarios} />],
     ["methods", "Methods", fits.length > 0 && <Methods study={study} />],
     ["provenance", "How to reproduce this", <Provenance study={study} />],
   ];

@@ -47,5 +47,8 @@ export async function analyse(
   const drivers = wantsDrivers
     ? await attempt("The drivers", () => studyDrivers(session, processes, validation))
     : undefined;
-  return { fits, curves, validation, drivers, unfinished };
+  const plans = session.scenarioPlans;
+  const scenarios =
+    plans.length > 0 ? await (await import("./scenarios.ts")).runScenarios(session, fitted, attempt) : undefined;
+  return { fits, curves, validation, drivers, scenarios, unfinished };
 }

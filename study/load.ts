@@ -11,6 +11,7 @@ import { readSpec } from "../grammar/read-spec.ts";
 import type { ErrorsDefinition } from "../grammar/sections/errors.ts";
 import type { DriversDefinition, SearchDefinition } from "../grammar/sections/gp.ts";
 import type { PanelDefinition } from "../grammar/sections/panel.ts";
+import type { ScenarioDefinition } from "../grammar/sections/scenarios.ts";
 import type { ValidateDefinition } from "../grammar/sections/validation.ts";
 import type { FamilyDefinition, Located, Method, ModelSpec, SamplerSettings, Spec } from "../grammar/spec.ts";
 import { checkGp, hasExactGp } from "./check-gp.ts";
@@ -39,6 +40,7 @@ export interface SpecDefinition {
   readonly seed?: number;
   readonly families?: Readonly<Record<string, FamilyDefinition | string>>;
   readonly models: Readonly<Record<string, ModelDefinition>>;
+  readonly scenarios?: Readonly<Record<string, ScenarioDefinition>>;
   readonly drivers?: DriversDefinition;
   readonly subsets?: Readonly<Record<string, string>>;
   readonly validate?: ValidateDefinition;
@@ -69,7 +71,7 @@ export interface CheckedSpec {
 export interface LoadedSpec {
   readonly checked: CheckedSpec;
   readonly tableBytes: Uint8Array;
-  readonly inputs: Pick<Session, "spec" | "file" | "whole" | "table" | "readFile">;
+  readonly inputs: Pick<Session, "spec" | "file" | "whole" | "table" | "readFile" | "scenarioPlans">;
 }
 
 export async function loadSpec(input: SpecInput, options: CheckOptions): Promise<LoadedSpec> {
@@ -105,11 +107,10 @@ export async function loadSpec(input: SpecInput, options: CheckOptions): Promise
     path: pathOf(typed),
     bytes: readBytes(pathOf(typed), what, typed.span),
   });
-  return {
-    checked: { spec, data, models },
-    tableBytes,
-    inputs: { spec, file: { path: tablePath, bytes: tableBytes }, whole, table, readFile },
-  };
+  const inputs = { spec, file: { path: tablePath, bytes: tableBytes }, whole, table, readFile };
+  const scenarioPlans =
+    spec.scenarios.length > 0 ? await (await import("./scenarios.ts")).planScenarios(inputs, models) : [];
+  return { checked: { spec, data, models }, tableBytes, inputs: { ...inputs, scenarioPlans } };
 }
 
 /** Reads the spec and its table and builds the models, without fitting them. */

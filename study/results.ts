@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import type { ResponseCurve } from "../analysis/effect-curves.ts";
 import type { BackendName, BayesFit, DataRecord, Fit, Study, Summary, Unfinished, Verdict } from "../analysis/fit.ts";
 import { sampledView } from "../analysis/gp/sampled.ts";
+import type { Scenarios } from "../analysis/scenarios/scenario.ts";
 import { describeModel, type Equation, equationText } from "../compiler/model/describe.ts";
 import type { DroppedRow, Model, Rows } from "../compiler/model/model.ts";
 import type { Method } from "../grammar/spec.ts";
@@ -67,6 +68,7 @@ export interface Results {
   readonly curves?: Readonly<Record<string, readonly ResponseCurve[]>>;
   readonly drivers?: DriversRecord;
   readonly validation?: ValidationRecord;
+  readonly scenarios?: Scenarios;
   /** The analyses that stopped with an error. */
   readonly unfinished: readonly Omit<Unfinished, "cause">[];
 }
@@ -88,6 +90,7 @@ export function resultsOf(study: Study, files: Results["files"]): Results {
     curves: study.curves?.size ? Object.fromEntries(study.curves) : undefined,
     drivers: study.drivers && driversRecord(study.drivers),
     validation: study.validation && validationRecord(study.validation),
+    scenarios: study.scenarios,
     unfinished: study.unfinished.map(({ part, finding, advice }) => ({ part, finding, advice })),
   };
 }

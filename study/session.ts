@@ -1,5 +1,6 @@
 // What the fits and the analyses of one run share.
 import type { FailedFit, Fit } from "../analysis/fit.ts";
+import type { ScenarioPlan } from "../analysis/scenarios/worlds.ts";
 import type { Model } from "../compiler/model/model.ts";
 import type { Table } from "../core/table.ts";
 import type { Located, ModelSpec, Spec } from "../grammar/spec.ts";
@@ -20,6 +21,7 @@ export interface Session extends ModelOptions {
   readonly whole: Table;
   /** The filtered rows with their derived columns. */
   readonly table: Table;
+  readonly scenarioPlans: readonly ScenarioPlan[];
   readonly workers: Workers;
   /** Opens a file that the spec names. `what` is its role, as in "map". */
   readFile(path: Located<string>, what: string): { path: string; bytes: Uint8Array };

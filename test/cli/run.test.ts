@@ -152,6 +152,6 @@ const examples = readdirSync(join(ROOT, "specs")).filter((file) => file.endsWith
 test.each(examples)("the example %s runs and converges", (example) => {
   const here = project();
   expect(here.run("run", join(ROOT, "specs", example), "--out", "example").status).toBe(0);
-  const isSimulated = here.results("example").data.file === "paper-panel.csv";
+  const isSimulated = /^(paper|simulated)-/.test(here.results("example").data.file);
   expect(/<h1>[^<]*SIMULATED/.test(here.read("example/report.html"))).toBe(isSimulated);
 });
