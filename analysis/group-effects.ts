@@ -1,5 +1,5 @@
 // Each group level's own effects: the population value plus the level's deviation, summed draw by draw.
-import type { Grouping, LevelEffect, Model, Predictor } from "../compiler/model/model.ts";
+import type { Block, Grouping, LevelEffect, Model, Predictor } from "../compiler/model/model.ts";
 import type { BayesFit } from "./fit.ts";
 import { type Interval, intervalOf } from "./interval.ts";
 import { drawsByName, summaryOf } from "./named-draws.ts";
@@ -27,11 +27,13 @@ const SWAMPED_WIDTH_RATIO = 1.5;
 
 export function groupEffects(fit: BayesFit): GroupEffects[] {
   return fit.model.predictors.flatMap((predictor) => {
-    const groupings = new Map(predictor.blocks.map(({ grouping }) => [grouping.name, grouping]));
+    // A spline's weights mean nothing one by one.
+    const blocks: readonly Block[] = predictor.blocks.filter(({ isCurve }) => !isCurve);
+    const groupings = new Map(blocks.map(({ grouping }) => [grouping.name, grouping]));
     return [...groupings.values()].map((grouping) => ({
       predictor,
       grouping,
-      effects: predictor.blocks
+      effects: blocks
         .filter((block) => block.grouping.name === grouping.name)
         .flatMap((block) => block.effects.map((effect) => levelEffects(fit, predictor, effect))),
       ...tallyLevels(fit.model, grouping),

@@ -30,6 +30,16 @@ export function countBins(observed: Float64Array, simulated: readonly Float64Arr
   return Array.from(starts, (least, bin) => ({ least, most: (starts[bin + 1] ?? Infinity) - 1, ...compare(bin) }));
 }
 
+/** A bin for each value of an ordinal response. */
+export function categoryBins(
+  observed: Float64Array,
+  simulated: readonly Float64Array[],
+  categories: readonly number[],
+): CountBin[] {
+  const compare = comparer(observed, simulated, (response) => countInBins(response, Float64Array.from(categories)));
+  return categories.map((value, bin) => ({ least: value, most: value, ...compare(bin) }));
+}
+
 function binStarts(sorted: Float64Array): Float64Array {
   const least = sorted[0];
   const most = sorted[sorted.length - 1];

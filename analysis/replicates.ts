@@ -1,53 +1,34 @@
-// Simulates responses from the posterior, for the predictive check.
-
-import { compilePointwise } from "../compiler/density/pointwise.ts";
+// Simulates responses from a fit, or from its priors, for the predictive checks.
 import { distributionOf } from "../compiler/families/distribution.ts";
 import type { Model } from "../compiler/model/model.ts";
 import type { Random } from "../core/random.ts";
-import { compileForCpu } from "../runtime/backends/cpu.ts";
-import type { Draws, Replicates } from "./fit.ts";
-import { drawsByName } from "./named-draws.ts";
-import { RowEvaluator } from "./row-evaluator.ts";
+import type { Replicates } from "./fit.ts";
+import type { RowParameters } from "./prediction/row-values.ts";
 
-const MOST_REPLICATES = 200;
-const MOST_ROWS = 10_000;
+export const REPLICATE_COUNT = 200;
 
-/** A simple random sample, in order (Knuth's algorithm S). */
-function sampleRows(count: number, random: Random): Int32Array {
-  const rows = new Int32Array(Math.min(count, MOST_ROWS));
-  for (let row = 0, taken = 0; taken < rows.length; row++) {
-    if (random.uniform() * (count - row) < rows.length - taken) rows[taken++] = row;
-  }
-  return rows;
-}
+/** Room for the `values` of a model's distribution. */
+export const emptyValues = ({ family, data }: Model): Float64Array =>
+  new Float64Array(family.parameters.length + data.size);
 
-export function simulateReplicates(model: Model, draws: Draws, random: Random): Replicates {
-  const { family } = model;
-  const total = draws.chains * draws.perChain;
-  const count = Math.min(total, MOST_REPLICATES);
-  const allDrawsOf = drawsByName(draws);
-  const thinned = (name: string): Float64Array => {
-    const all = allDrawsOf(name);
-    return new Float64Array(count).map((_, at) => all[Math.floor((at * total) / count)]);
-  };
-  const cache = new Map<string, Float64Array>();
-  const drawsOf = (name: string): Float64Array =>
-    cache.get(name) ?? (cache.set(name, thinned(name)).get(name) as Float64Array);
-
-  const { kernels, inputs } = compilePointwise(model, count, "parameters");
-  const evaluator = new RowEvaluator({ compiled: compileForCpu(kernels, 1), inputs }, drawsOf);
-  const { draw: drawResponse } = distributionOf(model);
-
-  const rows = sampleRows(model.rows.count, random);
-  const simulated = Array.from({ length: count }, () => new Float64Array(rows.length));
-  const data = [...model.data.values()];
-  rows.forEach((row, at) => {
-    const parameters = evaluator.at(row);
-    const values = [...family.parameters.map(() => 0), ...data.map((column) => column.values[row])];
-    for (let draw = 0; draw < count; draw++) {
-      for (let which = 0; which < family.parameters.length; which++) values[which] = parameters[which * count + draw];
-      simulated[draw][at] = drawResponse(random, values);
+/** The replicates are spread evenly over the draws. With one draw, as under `ml`, they all share it. */
+export function simulateReplicates(
+  model: Model,
+  parameters: RowParameters,
+  rows: Int32Array,
+  random: Random,
+): Replicates {
+  const { draw } = distributionOf(model);
+  const values = emptyValues(model);
+  const simulated = Array.from({ length: REPLICATE_COUNT }, () => new Float64Array(rows.length));
+  const drawAt = Int32Array.from(simulated, (_, replicate) => (replicate * parameters.count) / REPLICATE_COUNT);
+  for (let at = 0; at < rows.length; at++) {
+    for (let replicate = 0; replicate < REPLICATE_COUNT; replicate++) {
+      parameters.valuesAt(rows[at], drawAt[replicate], values);
+      const response = draw(random, values);
+      // Only a parameter that overflowed leaves no value.
+      simulated[replicate][at] = Number.isNaN(response) ? Infinity : response;
     }
-  });
+  }
   return { rows, simulated };
 }

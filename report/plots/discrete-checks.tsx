@@ -1,7 +1,7 @@
 // Predictive checks of discrete responses: the frequency of each count, and the calibration of a probability.
 import type { JSX } from "preact";
 import type { CalibrationBin, Comparison, CountBin } from "../../analysis/predictive-bins.ts";
-import { formatCount } from "../format.ts";
+import { formatCount, formatExact } from "../format.ts";
 import { type Axis, roundTicks, type Scale, type Tick } from "./axes.ts";
 import { dot, polyline, rounded, vertical } from "./paths.ts";
 import { type LegendEntry, Plot } from "./plot.tsx";
@@ -38,7 +38,7 @@ function Comparisons(props: {
 
 function binLabel({ least, most }: CountBin): string {
   if (most === Infinity) return `${formatCount(least)}+`;
-  return least === most ? formatCount(least) : `${formatCount(least)}–${formatCount(most)}`;
+  return least === most ? formatExact(least) : `${formatCount(least)}–${formatCount(most)}`;
 }
 
 /** A square-root scale stretches its low end, which then has room for a tick or two more. */

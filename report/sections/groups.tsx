@@ -2,16 +2,18 @@
 
 import { range } from "d3-array";
 import type { JSX } from "preact";
+import type { RegionMap } from "../../analysis/comparison/region-map.ts";
 import type { BayesFit } from "../../analysis/fit.ts";
 import { type GroupEffects, groupEffects, type LevelEffects } from "../../analysis/group-effects.ts";
-import type { Interval } from "../../analysis/interval.ts";
 import { isDiscrete } from "../../analysis/predictive-statistics.ts";
 import type { Model } from "../../compiler/model/model.ts";
-import { counted, formatCount, formatEstimate, formatSignificant, sentences, spreadOf } from "../format.ts";
+import { counted, formatCount, formatSignificant, sentences } from "../format.ts";
 import { Figure, Table } from "../layout.tsx";
 import { scaleName } from "../link-scale.ts";
 import { Name } from "../name.tsx";
 import { type EffectProps, LevelRows, LevelStrip, MOST_STROKES, ResponseStrip } from "../plots/levels.tsx";
+import { intervalText } from "../plots/region-map.tsx";
+import { GroupMaps } from "./map.tsx";
 
 const MOST_LABELLED_LEVELS = 60;
 const MOST_TABULATED_LEVELS = 300;
@@ -34,10 +36,10 @@ interface View {
   };
 }
 
-export function Groups({ fit }: { fit: BayesFit }): JSX.Element {
+export function Groups({ fit, map }: { fit: BayesFit; map?: RegionMap }): JSX.Element {
   return (
     <>
-      {groupEffects(fit).map((group) => {
+      {(fit.checks?.groups ?? groupEffects(fit)).map((group) => {
         const view = viewOf(fit.model, group);
         const { grouping, predictor } = group;
         return (
@@ -48,6 +50,7 @@ export function Groups({ fit }: { fit: BayesFit }): JSX.Element {
               {counted(grouping.levels.length, "level")}
             </h4>
             {grouping.levels.length <= MOST_LABELLED_LEVELS ? <FewLevels view={view} /> : <ManyLevels view={view} />}
+            {map?.by === grouping.name && <GroupMaps map={map} group={group} />}
             <LevelTable view={view} />
           </>
         );
@@ -69,13 +72,14 @@ function viewOf(model: Model, group: GroupEffects): View {
   );
   // Labelled rows read down from the highest, and a strip rises to the right.
   const order = !ranked ? range(levels.length) : isMany ? byFirstEffect(group) : byFirstEffect(group).reverse();
-  const response = isDiscrete(model.family.support)
-    ? { heading: "Total", values: group.responseTotals, format: formatCount }
-    : {
-        heading: "Mean",
-        values: group.responseTotals.map((total, level) => total / group.rowCounts[level]),
-        format: (value: number) => formatSignificant(value, 3),
-      };
+  const response =
+    isDiscrete(model.family.support) && !model.family.categories
+      ? { heading: "Total", values: group.responseTotals, format: formatCount }
+      : {
+          heading: "Mean",
+          values: group.responseTotals.map((total, level) => total / group.rowCounts[level]),
+          format: (value: number) => formatSignificant(value, 3),
+        };
   return { model, group, ranked, order, response };
 }
 
@@ -158,11 +162,6 @@ function ManyLevels({ view }: { view: View }): JSX.Element {
   );
 }
 
-function intervalText(interval: Interval): string {
-  const text = (value: number): string => formatEstimate(value, spreadOf(interval));
-  return `${text(interval.mean)} (${text(interval.lower)} to ${text(interval.upper)})`;
-}
-
 function LevelTable({ view: { model, group, order, response } }: { view: View }): JSX.Element {
   const { grouping, effects } = group;
   const isWhole = order.length <= MOST_TABULATED_LEVELS;
@@ -186,6 +185,11 @@ function LevelTable({ view: { model, group, order, response } }: { view: View })
           ...effects.map(({ label, levels }) => ({
             heading: label,
             cell: (level: number) => intervalText(levels[level]),
+            values: (level: number) => ({
+              [label]: levels[level].mean,
+              [`${label} lower`]: levels[level].lower,
+              [`${label} upper`]: levels[level].upper,
+            }),
           })),
         ]}
         groups={isWhole ? [{ rows: order }] : extremes}

@@ -2,18 +2,28 @@
 
 import { range } from "d3-array";
 import type { JSX } from "preact";
+import type { Checks, RefittedLoo } from "../../analysis/checks/checks.ts";
 import type { Loo } from "../../analysis/fit.ts";
 import { isDiscrete } from "../../analysis/predictive-statistics.ts";
 import type { Model } from "../../compiler/model/model.ts";
-import { counted, formatCount, formatEstimate, formatExact, formatRoundedUp, formatToPlace } from "../format.ts";
-import { type Column, Facts, Figure, flagged, Table } from "../layout.tsx";
+import { placeOf } from "../check-meanings.ts";
+import {
+  counted,
+  formatCount,
+  formatEstimate,
+  formatExact,
+  formatRoundedUp,
+  formatToPlace,
+  sentences,
+} from "../format.ts";
+import { type Column, Facts, Figure, flagged, Message, Table } from "../layout.tsx";
 import { Name } from "../name.tsx";
 import { ParetoPlot } from "../plots/pareto.tsx";
 
 const LEAST_ROWS_LISTED = 5;
 const MOST_ROWS_LISTED = 12;
 
-export function LeaveOneOut({ model, loo }: { model: Model; loo: Loo }): JSX.Element {
+export function LeaveOneOut({ model, loo, checks }: { model: Model; loo: Loo; checks: Checks }): JSX.Element {
   const { rows, response } = model;
   const { paretoK, paretoLimit } = loo;
   const limit = formatToPlace(paretoLimit, -2);
@@ -29,6 +39,11 @@ export function LeaveOneOut({ model, loo }: { model: Model; loo: Loo }): JSX.Ele
         over {counted(rows.count, "row")}. It cannot be compared with a score on other rows, of another response, or of
         a {otherKind}. Nor does it test forecasts, since a row's neighbours in time and space stay in the data.
       </p>
+      {checks.normalisationFault && (
+        <p class="banner warning">
+          <strong>This ELPD means nothing.</strong> <Message text={checks.normalisationFault} />
+        </p>
+      )}
       <Facts
         facts={[
           [
@@ -47,6 +62,11 @@ export function LeaveOneOut({ model, loo }: { model: Model; loo: Loo }): JSX.Ele
         {unreliable > 0 &&
           " Such a row sways the fit by itself. It may be an error in the data, an outlier, or one of few rows in its group."}
       </p>
+      {unreliable > 0 && (
+        <p>
+          <Message text={refitText(checks.refitted)} />
+        </p>
+      )}
       <div class="beside">
         <Figure
           wide
@@ -57,14 +77,14 @@ export function LeaveOneOut({ model, loo }: { model: Model; loo: Loo }): JSX.Ele
         <Table<number>
           caption={`The ${counted(worst.length, "row")} with the highest Pareto k. The lower a row's ELPD, the more it surprises the model.`}
           columns={[
-            { heading: "Where", cell: (row) => `${rows.unit} ${rows.numbers[row]}` },
+            { heading: "Where", cell: (row) => placeOf(rows, row) },
             { heading: response.label, cell: (row) => formatExact(response.values[row]) },
             {
               heading: "Pareto k",
               cell: (row) => flagged(formatRoundedUp(paretoK[row], -2), isUnreliable(paretoK[row])),
             },
             { heading: "ELPD", cell: (row) => formatToPlace(loo.pointwise[row], -1) },
-            ...groupColumns(model),
+            ...groupColumns<number>(model, (row) => row),
           ]}
           groups={[{ rows: worst }]}
         />
@@ -82,11 +102,23 @@ function highestFirst(paretoK: Float64Array): number[] {
     .sort((a, b) => badness[b] - badness[a] || a - b);
 }
 
-function groupColumns({ predictors }: Model): Column<number>[] {
+export function groupColumns<Row>({ predictors }: Model, rowOf: (entry: Row) => number): Column<Row>[] {
   const groupings = new Set(predictors.flatMap(({ blocks }) => blocks.map(({ grouping }) => grouping)));
   return [...groupings].map(({ name, levels, index }) => ({
     heading: name,
-    cell: (row) => <Name text={levels[index[row]]} />,
+    cell: (entry) => <Name text={levels[index[rowOf(entry)]]} />,
     isText: true,
   }));
+}
+
+function refitText(refitted: RefittedLoo | undefined): string {
+  if (!refitted) return "With `checks: {loo_refit: true}`, such rows are scored exactly, by a fit without each.";
+  const { elpd, elpdSe, rows, remaining } = refitted;
+  const left = (count: number, reason: string) => count > 0 && `That leaves out ${counted(count, "row")} ${reason}.`;
+  return sentences(
+    `With ${counted(rows.length, "row")} scored exactly, by a fit without each, the ELPD is ${formatEstimate(elpd, elpdSe)} (standard error ${formatEstimate(elpdSe, elpdSe)}).`,
+    left(remaining.beyondLimit, "beyond `max_refits`"),
+    left(remaining.failed, "whose refit failed"),
+    left(remaining.aloneInLevel, "alone in a level of an `fe()`, which nothing else could predict"),
+  );
 }

@@ -1,93 +1,61 @@
-// The posterior predictive check: does the fitted model produce data like those observed?
+// The predictive check: does the fitted model produce data like those observed?
 import type { JSX } from "preact";
-import type { BayesFit } from "../../analysis/fit.ts";
-import { calibrationBins, countBins } from "../../analysis/predictive-bins.ts";
-import {
-  isDiscrete,
-  observedResponse,
-  type PredictiveStatistic,
-  predictiveStatistics,
-  type StatisticName,
-} from "../../analysis/predictive-statistics.ts";
+import type { Checks } from "../../analysis/checks/checks.ts";
+import type { Fit } from "../../analysis/fit.ts";
+import { calibrationBins, categoryBins, countBins } from "../../analysis/predictive-bins.ts";
+import { isDiscrete, observedResponse } from "../../analysis/predictive-statistics.ts";
 import type { Model } from "../../compiler/model/model.ts";
-import { counted, formatCount, formatEstimate, formatExact, formatToPlace, listed, spreadOf } from "../format.ts";
-import { Figure, flagged, Table } from "../layout.tsx";
+import { counted, formatCount } from "../format.ts";
+import { Figure } from "../layout.tsx";
 import { DensityOverlay } from "../plots/density.tsx";
 import { Calibration, CountFrequencies } from "../plots/discrete-checks.tsx";
+import { Histogram } from "../plots/histogram.tsx";
+import { conclusion, headingOf, isPlotted, phraseOf, ROUNDING_RULE, StatisticTable } from "./statistics.tsx";
 
 const CURVES_DRAWN = 25;
 
-const STATISTICS: Record<StatisticName, { heading: string; phrase: string; high: string; low: string }> = {
-  zeros: { heading: "Share of zeros", phrase: "share of zeros", high: "too many zeros", low: "too few zeros" },
-  mean: { heading: "Mean", phrase: "mean", high: "too high a mean", low: "too low a mean" },
-  sd: { heading: "SD", phrase: "SD", high: "too much spread", low: "too little spread" },
-  minimum: { heading: "Minimum", phrase: "minimum", high: "too high a minimum", low: "too low a minimum" },
-  maximum: { heading: "Maximum", phrase: "maximum", high: "too high a maximum", low: "too low a maximum" },
-};
-
-export function PredictiveCheck({ fit: { model, replicates } }: { fit: BayesFit }): JSX.Element {
+export function PredictiveCheck({ fit, checks }: { fit: Fit; checks: Checks }): JSX.Element {
+  const { model, replicates } = fit;
   if (!replicates) {
     return (
-      <p>
-        There is no predictive check, because the family has no <code>draw</code> to simulate responses with.
-      </p>
+      <p>There is no predictive check, because the model simulates true values, and the data hold censored ones.</p>
     );
   }
   const { simulated } = replicates;
+  const { statistics, isRounded } = checks;
   const observed = observedResponse(model, replicates);
-  const statistics = predictiveStatistics(observed, simulated, model.family.support);
   const rows =
     observed.length < model.rows.count ? `a random ${formatCount(observed.length)} of its rows` : "the same rows";
+  const plotted = statistics.filter(isPlotted);
+  const cannotBeZero = !(isRounded || isDiscrete(model.family.support) || model.family.hasZero);
   return (
     <>
       <p>
-        The fitted model simulated {model.response.label} {counted(simulated.length, "time")} for {rows}. If it suits
-        the data, the simulations look like what was observed. <b>{conclusion(statistics)}</b>
-        {!isDiscrete(model.family.support) &&
+        The fitted model simulated {model.response.label} {counted(simulated.length, "time")} for {rows}
+        {fit.kind === "ml" && ", at its estimates"}. If it suits the data, the simulations look like what was observed.{" "}
+        <b>{conclusion(statistics)}</b>
+        {isRounded && ` ${ROUNDING_RULE}`}
+        {cannotBeZero &&
           statistics.some(({ name }) => name === "zeros") &&
-          " Simulated values are not rounded, and a continuous distribution never gives exactly 0."}
+          " The data are not whole numbers, so simulations are not rounded, and a continuous distribution never gives exactly 0."}
       </p>
       <div class="beside">
         <Distribution model={model} observed={observed} simulated={simulated} />
-        <Table<PredictiveStatistic>
-          caption={`Statistics of ${model.response.label}, observed and simulated. Nearly any model reproduces the mean, so the others say more. The last column is the share of simulations above the observed value; near 0% or 100% is a misfit.`}
-          columns={[
-            { heading: "Statistic", cell: ({ name }) => STATISTICS[name].heading },
-            { heading: "Observed", cell: (statistic) => valueText(statistic, statistic.observed) },
-            { heading: "95% of simulations", cell: (statistic) => rangeText(statistic) },
-            {
-              heading: "Above",
-              cell: ({ shareAbove, miss }) => flagged(`${formatToPlace(100 * shareAbove, 0)}%`, miss !== undefined),
-            },
-          ]}
-          groups={[{ rows: statistics }]}
+        <StatisticTable
+          caption={`Statistics of ${model.response.label}, observed and simulated. Nearly any model reproduces the mean, so the others say more.`}
+          statistics={statistics}
         />
       </div>
+      {plotted.length > 0 && (
+        <Figure caption="Each statistic in the simulations. Where the model suits the data, the observed value lies among them.">
+          {plotted.map((statistic) => (
+            <Histogram title={headingOf(statistic)} label={phraseOf(statistic)} statistic={statistic} />
+          ))}
+        </Figure>
+      )}
     </>
   );
 }
-
-function conclusion(statistics: readonly PredictiveStatistic[]): string {
-  const matched = statistics.filter(({ miss }) => !miss).map(({ name }) => STATISTICS[name].phrase);
-  const missed = statistics.flatMap(({ name, miss }) => (miss ? [STATISTICS[name][miss]] : []));
-  const reproduces = `The model reproduces the observed ${listed(matched)}`;
-  if (missed.length === 0) return `${reproduces}.`;
-  return `${matched.length > 0 ? `${reproduces}, but its` : "The model's"} simulations have ${listed(missed)}.`;
-}
-
-function valueText({ name, observed, simulated }: PredictiveStatistic, value: number): string {
-  if (name === "zeros") return `${formatToPlace(100 * value, -1)}%`;
-  const isCount = (name === "minimum" || name === "maximum") && Number.isInteger(observed) && spreadOf(simulated) > 1;
-  if (isCount) return formatExact(Math.round(value));
-  // Simulations can range over orders of magnitude, which must not round the observed value away.
-  return formatEstimate(
-    value,
-    Math.min(spreadOf(simulated), Math.max(Math.abs(value), Math.abs(observed)) || Infinity),
-  );
-}
-
-const rangeText = (statistic: PredictiveStatistic): string =>
-  `${valueText(statistic, statistic.simulated.lower)} to ${valueText(statistic, statistic.simulated.upper)}`;
 
 function Distribution(props: {
   model: Model;
@@ -96,14 +64,17 @@ function Distribution(props: {
 }): JSX.Element {
   const { model, observed, simulated } = props;
   const response = model.response.label;
-  const { support } = model.family;
-  if (support === "count") {
+  const { support, categories } = model.family;
+  if (support === "count" || categories) {
     return (
       <Figure
         wide
         caption="How many rows have each count, or each range of counts (a wider range holds more). A dot outside its bar is a count that the model makes too common or too rare. By chance, about one dot in twenty is outside."
       >
-        <CountFrequencies response={response} bins={countBins(observed, simulated)} />
+        <CountFrequencies
+          response={response}
+          bins={categories ? categoryBins(observed, simulated, categories) : countBins(observed, simulated)}
+        />
       </Figure>
     );
   }
