@@ -14,6 +14,7 @@ export { familyTable } from "./compiler/families/reference.ts";
 export type { Model } from "./compiler/model/model.ts";
 export { InputError, type Place, type Problem } from "./core/problem.ts";
 export type { FamilyDefinition, SamplerSettings, Spec } from "./grammar/spec.ts";
+export { checkLines, comparisonLines } from "./report/check-lines.ts";
 export { counted, formatCount, formatEstimate, formatSummary, listed } from "./report/format.ts";
 export { describeSearch, formatImportance, GP_ESTIMATOR, gpEstimates } from "./report/gp-text.ts";
 export {

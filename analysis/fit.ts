@@ -2,6 +2,9 @@
 
 import type { Model } from "../compiler/model/model.ts";
 import type { Spec } from "../grammar/spec.ts";
+import type { Checks } from "./checks/checks.ts";
+import type { ElpdComparison } from "./comparison/elpd.ts";
+import type { RegionMap } from "./comparison/region-map.ts";
 import type { ResponseCurve } from "./effect-curves.ts";
 import type { GpFit } from "./gp/fit.ts";
 import type { Drivers } from "./gp/ranking.ts";
@@ -85,7 +88,7 @@ export interface Loo {
   readonly paretoLimit: number;
 }
 
-/** Responses simulated from the posterior, for the fitted rows and levels. */
+/** Responses simulated from a fit, for the fitted rows and levels. */
 export interface Replicates {
   /** The rows simulated: all of them, or a seeded sample of a large table. */
   readonly rows: Int32Array;
@@ -116,6 +119,9 @@ export interface FitBase {
   readonly summaries: ReadonlyMap<string, Estimate>;
   readonly verdict: Verdict;
   readonly seconds: number;
+  /** Only computed for a report. A censored model has no replicates. */
+  readonly checks?: Checks;
+  readonly replicates?: Replicates;
 }
 
 export interface BayesFit extends FitBase {
@@ -125,9 +131,8 @@ export interface BayesFit extends FitBase {
   /** In the order of `draws.names`. */
   readonly summaries: ReadonlyMap<string, Summary>;
   readonly sampling: SamplingRecord;
-  /** Only computed for a report. A family without `draw` has no replicates. */
+  /** Only computed for a report. */
   readonly loo?: Loo;
-  readonly replicates?: Replicates;
 }
 
 export type Fit = BayesFit | MlFit | GpFit;
@@ -165,6 +170,7 @@ export interface Analyses {
   readonly validation?: Validation;
   readonly scenarios?: Scenarios;
   readonly unfinished: readonly Unfinished[];
+  readonly elpd?: ElpdComparison;
 }
 
 /** What a later run may reuse, each under a digest of all that it depends on. */
@@ -192,4 +198,5 @@ export interface Study extends Analyses {
   readonly data: DataRecord;
   readonly failures: readonly FailedFit[];
   readonly recollection: Recollection;
+  readonly map?: RegionMap;
 }

@@ -21,8 +21,9 @@ function degreeSeven(c: readonly number[], x: number): number {
   return ((((((c[0] * x + c[1]) * x + c[2]) * x + c[3]) * x + c[4]) * x + c[5]) * x + c[6]) * x + c[7];
 }
 
-/** For p up to one half. */
+/** For p from 10⁻¹¹ to 1 − 10⁻¹¹. */
 export function normalQuantile(p: number): number {
+  if (p > 0.5) return -normalQuantile(1 - p);
   const q = p - 0.5;
   if (q >= -0.425) {
     const r = 0.180625 - q * q;

@@ -2,6 +2,8 @@
 import { basename, dirname } from "node:path";
 import {
   type BayesFit,
+  checkLines,
+  comparisonLines,
   counted,
   estimatorName,
   type FailedFit,
@@ -45,6 +47,7 @@ export function summariseRun(study: Study, { files, notes }: Outputs): string[] 
   return [
     ...fits.flatMap((fit) => summariseFit(fit, seed, reused.has(fit.model.name))),
     ...failures.flatMap(summariseFailure),
+    ...(study.elpd ? comparisonLines(study.elpd) : []),
     ...(study.drivers ? driverLines(study.drivers) : []),
     ...(study.validation ? summariseValidation(study.validation) : []),
     ...summariseScenarios(study.scenarios),
@@ -81,6 +84,7 @@ function summariseFit(fit: Fit, seed: number, isReused: boolean): string[] {
       `    ${name} (${severity}): ${finding}`,
       ...(advice ? [`      ${advice}`] : []),
     ]),
+    ...checkLines(fit),
     ...(model.notes.length > 0
       ? [`  See also ${counted(model.notes.length, "note")} above, which these checks do not cover.`]
       : []),

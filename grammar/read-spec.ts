@@ -1,12 +1,15 @@
 // Reads a spec: YAML, then the schema, then each formula and expression.
+
 import type { Source } from "../core/problem.ts";
 import { checkShape } from "./check-shape.ts";
 import { checkModelNames } from "./model-names.ts";
 import { parseFormula } from "./parse.ts";
 import { readFamilyFile, toDefinitions, toExpression, toFamily } from "./read-family.ts";
 import { toPath } from "./read-path.ts";
+import { toChecks } from "./sections/checks.ts";
 import { refuseSamplerUnderMl, toErrors } from "./sections/errors.ts";
 import { readDrivers, readSearch } from "./sections/gp.ts";
+import { toMap } from "./sections/map.ts";
 import { readPanel } from "./sections/panel.ts";
 import { readScenarios } from "./sections/scenarios.ts";
 import { readValidation } from "./sections/validation.ts";
@@ -39,6 +42,8 @@ export function readSpec(source: Source, readFile: (pathAsTyped: Located<string>
         : toFamily(family.key, family),
     ),
     familyFiles,
+    checks: toChecks(spec.get("checks")),
+    map: toMap(spec.get("map")),
     models: models.map((model) => toModel(model, spec)),
     drivers: readDrivers(spec.get("drivers")),
     scenarios: readScenarios(

@@ -1,9 +1,12 @@
 // The shape of a spec, from which the build writes the JSON schema and its validator. Never loaded at run time.
+
 import { Type } from "@sinclair/typebox";
 import { LIMITS } from "./limits.ts";
+import { checksSchema } from "./schemas/checks.ts";
 import { errorsSchema } from "./schemas/errors.ts";
 import { familySchema } from "./schemas/family.ts";
 import { driversSchema, searchSchema } from "./schemas/gp.ts";
+import { mapSchema } from "./schemas/map.ts";
 import { panelSchema } from "./schemas/panel.ts";
 import { choice, keys, named, optionalSection, text } from "./schemas/parts.ts";
 import { scenariosSchema } from "./schemas/scenarios.ts";
@@ -61,6 +64,8 @@ export const specSchema = keys(
     ),
     ...validationSchemas,
     scenarios: optionalSection(scenariosSchema),
+    checks: checksSchema,
+    map: mapSchema,
     models: named(model, {
       description: "The models to fit, by name.",
       minProperties: 1,

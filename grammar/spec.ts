@@ -1,9 +1,12 @@
 // A spec once it has been read, checked against the schema and parsed.
+
 import type { Source, Span } from "../core/problem.ts";
 import type { Expression, Formula } from "./ast.ts";
+import type { ChecksSpec } from "./sections/checks.ts";
 import type { ErrorsSpec } from "./sections/errors.ts";
 import type { FamilySpec } from "./sections/family.ts";
 import type { DriversSpec, SearchSpec } from "./sections/gp.ts";
+import type { MapSpec } from "./sections/map.ts";
 import type { PanelSpec } from "./sections/panel.ts";
 import type { ScenarioSpec } from "./sections/scenarios.ts";
 import type { ValidationSpec } from "./sections/validation.ts";
@@ -61,4 +64,6 @@ export interface Spec {
   /** From `subsets` and `validate`. */
   readonly validation?: ValidationSpec;
   readonly scenarios: readonly ScenarioSpec[];
+  readonly checks?: ChecksSpec;
+  readonly map?: MapSpec;
 }

@@ -38,7 +38,7 @@ const contentOf = (parts: readonly Part[]): ComponentChildren =>
 function Page({ study }: { study: Study }): JSX.Element {
   const { fits, failures, data } = study;
   const models = [...fits, ...failures].map(({ model }) => model);
-  const before: Part[] = [["comparison", "Models side by side", fits.length > 1 && <Comparison fits={fits} />]];
+  const before: Part[] = [["comparison", "Models side by side", fits.length > 1 && <Comparison study={study} />]];
   const { runs = [], subsetFits = [] } = study.validation ?? {};
   const after: Part[] = [
     ["drivers", "Drivers", study.drivers && <DriversSection drivers={study.drivers} />],
@@ -68,7 +68,7 @@ function Page({ study }: { study: Study }): JSX.Element {
         <Verdicts study={study} />
         {contentOf(before)}
         {fits.map((fit) => (
-          <FittedModel fit={fit} data={data} curves={study.curves?.get(fit.model.name)} />
+          <FittedModel fit={fit} data={data} curves={study.curves?.get(fit.model.name)} map={study.map} />
         ))}
         {failures.map((failure) => (
           <FailedModel failure={failure} data={data} />

@@ -73,6 +73,7 @@ tr{break-inside:avoid}
 tr>:first-child,.text{text-align:left}
 tbody th{font-weight:400}
 .name{display:block;min-width:6rem;max-width:22rem;white-space:normal}
+.sentence{display:block;min-width:16rem;white-space:normal;overflow-wrap:normal}
 tr:not(.group)>:first-child,.group span{position:sticky;left:0}
 tr:not(.group)>:first-child{padding-left:0;background:#fff}
 .group{break-after:avoid}

@@ -1,7 +1,7 @@
 // What follows the fits. An analysis that cannot finish is reported, and costs neither the fits nor the other analyses.
 import type { ResponseCurve } from "../analysis/effect-curves.ts";
 import type { Analyses, Fit, Unfinished } from "../analysis/fit.ts";
-import { assess } from "./assess.ts";
+import { checkFits } from "./check-fits.ts";
 import { studyDrivers } from "./drivers.ts";
 import type { CheckedModel } from "./load.ts";
 import type { Session } from "./session.ts";
@@ -23,14 +23,7 @@ export async function analyse(
     }
   }
 
-  const fits: Fit[] = [];
-  for (const fit of fitted) {
-    const assessed =
-      forReport &&
-      fit.kind === "bayes" &&
-      (await attempt(`The checks of ${fit.model.name}`, () => assess(fit, session)));
-    fits.push(assessed || fit);
-  }
+  const { fits, elpd } = forReport ? await checkFits(session, fitted, attempt) : { fits: fitted, elpd: undefined };
   const curves = new Map<string, ResponseCurve[]>();
   for (const fit of forReport ? fitted : []) {
     const { model } = fit;
@@ -50,5 +43,5 @@ export async function analyse(
   const plans = session.scenarioPlans;
   const scenarios =
     plans.length > 0 ? await (await import("./scenarios.ts")).runScenarios(session, fitted, attempt) : undefined;
-  return { fits, curves, validation, drivers, scenarios, unfinished };
+  return { fits, elpd, curves, validation, drivers, scenarios, unfinished };
 }

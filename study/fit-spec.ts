@@ -55,6 +55,7 @@ export async function fitSpec(input: SpecInput, options: FitOptions = {}): Promi
     const fits = outcomes.filter((outcome) => outcome.kind !== "failed");
     return {
       spec: checked.spec,
+      map: checked.map,
       version: VERSION,
       seed,
       data: { ...checked.data, sha256 },

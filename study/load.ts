@@ -1,5 +1,7 @@
 // Reads a spec and its table, and builds the models: everything that comes before fitting.
+
 import { basename, dirname, isAbsolute, join } from "node:path";
+import type { RegionMap } from "../analysis/comparison/region-map.ts";
 import type { DataRecord } from "../analysis/fit.ts";
 import { buildModel } from "../compiler/model/build.ts";
 import type { Model } from "../compiler/model/model.ts";
@@ -8,8 +10,10 @@ import { refuse, suggest } from "../core/problem.ts";
 import { prepareTable } from "../data/prepare.ts";
 import { openTable } from "../data/read-table.ts";
 import { readSpec } from "../grammar/read-spec.ts";
+import type { ChecksDefinition } from "../grammar/sections/checks.ts";
 import type { ErrorsDefinition } from "../grammar/sections/errors.ts";
 import type { DriversDefinition, SearchDefinition } from "../grammar/sections/gp.ts";
+import type { MapDefinition } from "../grammar/sections/map.ts";
 import type { PanelDefinition } from "../grammar/sections/panel.ts";
 import type { ScenarioDefinition } from "../grammar/sections/scenarios.ts";
 import type { ValidateDefinition } from "../grammar/sections/validation.ts";
@@ -17,6 +21,7 @@ import type { FamilyDefinition, Located, Method, ModelSpec, SamplerSettings, Spe
 import { checkGp, hasExactGp } from "./check-gp.ts";
 import { readBytes, readSource } from "./files.ts";
 import { checkClusters } from "./fit-ml.ts";
+import { checkChecks, loadMap } from "./load-checks.ts";
 import type { Session } from "./session.ts";
 
 export interface ModelDefinition {
@@ -44,6 +49,8 @@ export interface SpecDefinition {
   readonly drivers?: DriversDefinition;
   readonly subsets?: Readonly<Record<string, string>>;
   readonly validate?: ValidateDefinition;
+  readonly checks?: ChecksDefinition;
+  readonly map?: MapDefinition | string;
 }
 
 /** The path of a spec's file, or the spec itself. */
@@ -66,6 +73,7 @@ export interface CheckedSpec {
   readonly spec: Spec;
   readonly data: Omit<DataRecord, "sha256">;
   readonly models: readonly CheckedModel[];
+  readonly map?: RegionMap;
 }
 
 export interface LoadedSpec {
@@ -107,10 +115,12 @@ export async function loadSpec(input: SpecInput, options: CheckOptions): Promise
     path: pathOf(typed),
     bytes: readBytes(pathOf(typed), what, typed.span),
   });
+  checkChecks(spec, table, models);
+  const map = await loadMap(spec, models, readFile);
   const inputs = { spec, file: { path: tablePath, bytes: tableBytes }, whole, table, readFile };
   const scenarioPlans =
     spec.scenarios.length > 0 ? await (await import("./scenarios.ts")).planScenarios(inputs, models) : [];
-  return { checked: { spec, data, models }, tableBytes, inputs: { ...inputs, scenarioPlans } };
+  return { checked: { spec, data, models, map }, tableBytes, inputs: { ...inputs, scenarioPlans } };
 }
 
 /** Reads the spec and its table and builds the models, without fitting them. */

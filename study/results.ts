@@ -1,4 +1,5 @@
 // A study as the plain data of results.json. It holds no clock time, so that a rerun gives the same bytes.
+
 import { basename } from "node:path";
 import type { ResponseCurve } from "../analysis/effect-curves.ts";
 import type { BackendName, BayesFit, DataRecord, Fit, Study, Summary, Unfinished, Verdict } from "../analysis/fit.ts";
@@ -7,6 +8,7 @@ import type { Scenarios } from "../analysis/scenarios/scenario.ts";
 import { describeModel, type Equation, equationText } from "../compiler/model/describe.ts";
 import type { DroppedRow, Model, Rows } from "../compiler/model/model.ts";
 import type { Method } from "../grammar/spec.ts";
+import { type CheckRecords, checkRecords, comparisonRecord } from "./checks-record.ts";
 import { type DriversRecord, driversRecord, type GpRecord, gpRecord } from "./gp-record.ts";
 import { type MlResults, mlResults } from "./ml-record.ts";
 import { type ValidationRecord, validationRecord } from "./validation-record.ts";
@@ -45,6 +47,7 @@ export interface BayesRecord extends ModelRecord {
     readonly elpd_loo?: number;
     readonly se_elpd_loo?: number;
     readonly p_loo?: number;
+    readonly elpd_loo_refit?: number;
   };
   readonly verdict: Verdict;
   readonly repairs: readonly string[];
@@ -61,7 +64,8 @@ export interface Results {
   readonly data: Pick<DataRecord, "file" | "sha256"> & { readonly rows: number; readonly rows_after_filter: number };
   /** The size in bytes of each other file of this run, by its path in the folder. */
   readonly files: Readonly<Record<string, number>>;
-  readonly models: Readonly<Record<string, FitRecord>>;
+  readonly models: Readonly<Record<string, FitRecord & CheckRecords>>;
+  readonly comparison?: ReturnType<typeof comparisonRecord>;
   /** The models that gave no estimates. */
   readonly failed_models: Readonly<Record<string, ModelRecord & { readonly finding: string; readonly advice: string }>>;
   /** The points of the effect plots, by model. */
@@ -83,7 +87,8 @@ export function resultsOf(study: Study, files: Results["files"]): Results {
     seed,
     data: { file: data.file, sha256: data.sha256, rows: data.rowsInFile, rows_after_filter: data.rowsAfterFilter },
     files,
-    models: Object.fromEntries(fits.map((fit) => [fit.model.name, fitRecord(fit)])),
+    models: Object.fromEntries(fits.map((fit) => [fit.model.name, { ...fitRecord(fit), ...checkRecords(fit) }])),
+    comparison: study.elpd && comparisonRecord(study.elpd),
     failed_models: Object.fromEntries(
       failures.map(({ model, finding, advice }) => [model.name, { ...modelRecord(model), finding, advice }]),
     ),
@@ -117,7 +122,7 @@ function fitRecord(fit: Fit): FitRecord {
   return fit.kind === "ml" ? { ...modelRecord(fit.model), ...mlResults(fit) } : bayesRecord(fit);
 }
 
-function bayesRecord({ model, backend, draws, sampling, loo, verdict, summaries }: BayesFit): BayesRecord {
+function bayesRecord({ model, backend, draws, sampling, loo, checks, verdict, summaries }: BayesFit): BayesRecord {
   return {
     ...modelRecord(model),
     method: "hmc",
@@ -134,6 +139,7 @@ function bayesRecord({ model, backend, draws, sampling, loo, verdict, summaries 
       gradients: sampling.gradients,
       gradients_sampling: sampling.gradientsSampling,
       ...(loo && { elpd_loo: loo.elpd, se_elpd_loo: loo.elpdSe, p_loo: loo.effectiveParameters }),
+      ...(checks?.refitted && { elpd_loo_refit: checks.refitted.elpd }),
     },
     verdict,
     repairs: sampling.repairs,

@@ -13,6 +13,9 @@ export interface ModelOptions {
   readonly onProgress?: (progress: Progress) => void;
 }
 
+/** Gives nothing if the work stops with an error, which it reports under the name of the `part`. */
+export type Attempt = <T>(part: string, work: () => T | Promise<T>) => Promise<T | undefined>;
+
 export interface Session extends ModelOptions {
   readonly spec: Spec;
   /** The table's file, from which another thread can read it again. */

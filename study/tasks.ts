@@ -1,12 +1,11 @@
 // The work that worker threads do. Draws and counters are in shared memory.
+
 import { createRequire } from "node:module";
 import { ebfmi } from "../analysis/energy.ts";
 import type { ChainRecord, Draws, Summary } from "../analysis/fit.ts";
 import { climbClaimed } from "../analysis/gp/climber.ts";
 import { targetOf } from "../analysis/gp/target.ts";
-import { drawsByName } from "../analysis/named-draws.ts";
-import { Psis } from "../analysis/psis.ts";
-import { type Pointwise, RowEvaluator } from "../analysis/row-evaluator.ts";
+import { looRows } from "../analysis/loo-rows.ts";
 import { Summariser } from "../analysis/summarise.ts";
 import { Random } from "../core/random.ts";
 import { CpuKernels, type CpuModule } from "../runtime/backends/cpu.ts";
@@ -55,7 +54,6 @@ interface RunningChain {
 const POSITIONS_KEPT = 16;
 /** Draws are stored by parameter, so they are written this many at a time, which fills a cache line. */
 const DRAWS_PER_WRITE = 8;
-const ROWS_PER_CLAIM = 32;
 
 const running = new Map<number, RunningChain>();
 
@@ -103,15 +101,6 @@ function sampleChain(job: SampleJob, target: CpuTarget, number: number): ChainRe
   };
 }
 
-export interface LooJob {
-  readonly pointwise: Pointwise;
-  readonly draws: Draws;
-  /** The rows in the order in which to visit them. */
-  readonly order: Int32Array;
-  readonly claimed: Counter;
-  readonly results: Readonly<Record<"elpd" | "lpd" | "paretoK", Float64Array>>;
-}
-
 export const TASKS = {
   refit: (jobs: RefitJobs): Promise<Refitted[]> => createRequire(import.meta.url)("#refit-task").refitClaimed(jobs),
 
@@ -148,19 +137,7 @@ export const TASKS = {
     return summaries;
   },
 
-  loo({ pointwise, draws, order, claimed, results }: LooJob): void {
-    const evaluator = new RowEvaluator(pointwise, drawsByName(draws));
-    const psis = new Psis(draws.chains * draws.perChain);
-    for (let at = 0; at < order.length; ) {
-      at = Atomics.add(claimed, 0, ROWS_PER_CLAIM);
-      for (const row of order.subarray(at, at + ROWS_PER_CLAIM)) {
-        const { elpd, lpd, paretoK } = psis.row(evaluator.at(row));
-        results.elpd[row] = elpd;
-        results.lpd[row] = lpd;
-        results.paretoK[row] = paretoK;
-      }
-    }
-  },
+  loo: looRows,
 };
 
 export type Task = keyof typeof TASKS;

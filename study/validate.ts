@@ -11,9 +11,7 @@ import { printExpression } from "../grammar/print.ts";
 import type { ValidationSpec } from "../grammar/sections/validation.ts";
 import type { ModelSpec } from "../grammar/spec.ts";
 import { runRefits } from "./refits.ts";
-import type { Session } from "./session.ts";
-
-type Attempt = <T>(part: string, work: () => Promise<T>) => Promise<T | undefined>;
+import type { Attempt, Session } from "./session.ts";
 
 export async function validate(
   session: Session,

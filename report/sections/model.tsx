@@ -1,11 +1,14 @@
 // One model's part of the page: which sections it has, and in what order.
+
 import type { ComponentChildren, JSX } from "preact";
+import type { RegionMap } from "../../analysis/comparison/region-map.ts";
 import type { ResponseCurve } from "../../analysis/effect-curves.ts";
 import type { BayesFit, DataRecord, FailedFit, Fit } from "../../analysis/fit.ts";
 import type { MlFit } from "../../analysis/ml/fit.ts";
 import type { Model } from "../../compiler/model/model.ts";
 import { Exported } from "../manuscript/collector.tsx";
 import { hasGroups } from "../parameters.ts";
+import { checkSections } from "./checks.tsx";
 import { Coefficients } from "./coefficients.tsx";
 import { Densities, Traces } from "./draws.tsx";
 import { Effects } from "./effects.tsx";
@@ -13,9 +16,7 @@ import { Equations } from "./equations.tsx";
 import { gpSections } from "./gp.tsx";
 import { hasSurfaces, Surfaces } from "./gp-surfaces.tsx";
 import { Groups } from "./groups.tsx";
-import { LeaveOneOut } from "./loo.tsx";
 import { GoodnessOfFit, MlCoefficients, StandardErrors } from "./ml.tsx";
-import { PredictiveCheck } from "./predictive.tsx";
 import { RowsUsed } from "./rows.tsx";
 
 export type Section = readonly [heading: string, content: ComponentChildren];
@@ -28,14 +29,12 @@ const description = (model: Model, data: DataRecord): Section[] => [
   ["Rows used", <RowsUsed model={model} data={data} />],
 ];
 
-const bayesSections = (fit: BayesFit): Section[] => [
+const bayesSections = (fit: BayesFit, map?: RegionMap): Section[] => [
   ["Coefficients", <Coefficients fit={fit} />],
   ["Gaussian processes", hasSurfaces(fit.model) && <Surfaces fit={fit} />],
   ["Posterior densities", <Densities fit={fit} />],
-  ["Group effects", hasGroups(fit.model) && <Groups fit={fit} />],
+  ["Group effects", hasGroups(fit.model) && <Groups fit={fit} map={map} />],
   ["Traces", <Traces fit={fit} />],
-  ["Predictive check", <PredictiveCheck fit={fit} />],
-  ["Leave-one-out accuracy", fit.loo && <LeaveOneOut model={fit.model} loo={fit.loo} />],
 ];
 
 const mlSections = (fit: MlFit): Section[] => [
@@ -44,19 +43,28 @@ const mlSections = (fit: MlFit): Section[] => [
   ["Goodness of fit", <GoodnessOfFit fit={fit} />],
 ];
 
-function ownSections(fit: Fit): Section[] {
+function ownSections(fit: Fit, map?: RegionMap): Section[] {
   if (fit.kind === "gp") return gpSections(fit);
-  return fit.kind === "ml" ? mlSections(fit) : bayesSections(fit);
+  return fit.kind === "ml" ? mlSections(fit) : bayesSections(fit, map);
 }
 
-export function FittedModel(props: { fit: Fit; data: DataRecord; curves?: readonly ResponseCurve[] }): JSX.Element {
-  const { fit, data, curves } = props;
+export function FittedModel(props: {
+  fit: Fit;
+  data: DataRecord;
+  curves?: readonly ResponseCurve[];
+  map?: RegionMap;
+}): JSX.Element {
+  const { fit, data, curves, map } = props;
   const effects: Section = ["Effect plots", curves && <Effects model={fit.model} curves={curves} />];
   return (
     <ModelPart
       model={fit.model}
       alarm={fit.verdict.severity === "failure" ? "Do not report these estimates." : undefined}
-      sections={[...description(fit.model, data), ...ownSections(fit).toSpliced(1, 0, effects)]}
+      sections={[
+        ...description(fit.model, data),
+        ...ownSections(fit, map).toSpliced(1, 0, effects),
+        ...checkSections(fit),
+      ]}
     />
   );
 }

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { beforeAll, describe, expect, test } from "vitest";
 import type { Study } from "../../analysis/fit.ts";
 import { groupEffects } from "../../analysis/group-effects.ts";
+import { predictiveStatistics } from "../../analysis/predictive-statistics.ts";
 import { renderReport } from "../../report/render.tsx";
 import { exampleTable, fitPanel, fitSleep, fitStudy } from "./studies.ts";
 
@@ -96,7 +97,9 @@ describe("the sleep study", () => {
     );
     const draws = { ...fit.draws, values: overflowed(fit.draws.values) };
     const replicates = fit.replicates && { ...fit.replicates, simulated: fit.replicates.simulated.map(overflowed) };
-    const page = renderReport({ ...study, fits: [{ ...fit, summaries, draws, replicates }] });
+    const statistics = predictiveStatistics(fit.model.response.values, replicates.simulated, "real");
+    const checks = { ...fit.checks, statistics };
+    const page = renderReport({ ...study, fits: [{ ...fit, summaries, draws, replicates, checks }] });
     expect(page.match(/.{0,40}(NaN|Infinity|undefined)/)?.[0]).toBeUndefined();
     expect(page).toContain("too high a maximum");
     expect(page).not.toContain("reproduces the observed mean");
@@ -128,12 +131,15 @@ describe("several models of a panel", () => {
     html = renderReport(await fitPanel());
   });
 
-  test("are set side by side, with a warning about their scales and without their ELPDs", () => {
+  test("are set side by side, with a warning about their scales, and only some by ELPD", () => {
     const [comparison] = html.split("<h2>Models side by side</h2>")[1].split("<h2>");
     expect(cellsOf(comparison, "Link")).toEqual(["log", "logit", "identity", "log"]);
     expect(cellsOf(comparison, "b_DL")).toEqual(["", "", "0.25 held constant", ""]);
     expect(comparison).toContain("not all on one scale");
-    expect(comparison).not.toMatch(/ELPD|same rows/);
+    expect(comparison).not.toContain("do not all use the same rows");
+    expect(comparison).toContain("counts predicts conflict best");
+    expect(comparison).toContain("onset is not compared with counts, because they model different outcomes");
+    expect(comparison).toContain("hasty is not compared with any model, because its fit failed");
   });
 
   test("warn against the failed fit alone", () => {

@@ -1,5 +1,6 @@
 // Fits models on worker threads, as the command does.
 import { afterAll } from "vitest";
+import { rowsToCheck } from "../../analysis/checks/check-fit.ts";
 import type { BayesFit } from "../../analysis/fit.ts";
 import { filesOf, type Simulated } from "../../bench/simulated.ts";
 import type { Model } from "../../compiler/model/model.ts";
@@ -15,7 +16,9 @@ export async function fitOn(workers: Workers, model: Model, options = {}): Promi
   const { sampler = {}, forReport, ...rest } = { seed: 1, backend: "cpu", ...options };
   const fit = await fitBayes(model, sampler, rest, workers);
   if (fit.kind === "failed") throw new Error(fit.finding);
-  return forReport ? assess(fit, { ...rest, workers }) : fit;
+  return forReport
+    ? assess(fit, { seed: rest.seed, rows: rowsToCheck(model, rest.seed), statistics: [] }, { ...rest, workers })
+    : fit;
 }
 
 /** Fits on threads that last as long as the test file. */
