@@ -16,6 +16,8 @@ export interface ResponseCurve extends Pick<EffectCurve, "input" | "terms" | "ri
   readonly of: "mean" | "parameter";
   readonly level?: string;
   readonly points: readonly number[];
+  /** For period effects, what each point is called. */
+  readonly labels?: readonly string[];
   /** The median and the 95% interval at each point. */
   readonly median: readonly number[];
   readonly lower: readonly number[];
@@ -64,7 +66,7 @@ function outcomes(
   const parameter: Outcome = (draw, move) => inverseLink(numbers, moved, average[draw] + move);
   const others = model.family.parameters.map(({ name: { value: name } }) => {
     const predictor = model.predictors.find((one) => one.parameter === name);
-    if (predictor === moved) return undefined;
+    if (name === moved.parameter) return undefined;
     if (!predictor) return sample.drawsOf(name);
     return averageOf(predictor, rows, sample).map((eta) => inverseLink(numbers, predictor, eta));
   });
@@ -80,11 +82,12 @@ function outcomes(
   return { mean, parameter };
 }
 
-function band({ points, contrasts, rise }: EffectCurve, outcome: Outcome, { count, drawsOf }: Sample) {
+function band({ points, contrasts, rise, periods }: EffectCurve, outcome: Outcome, { count, drawsOf }: Sample) {
   const [draws, values] = [contrasts.map(({ name }) => drawsOf(name)), new Float64Array(count)];
   const before = values.map((_, draw) => (rise === undefined ? 0 : outcome(draw, 0)));
   const ends = Array.from(points, (_, at) => {
-    values.fill(0);
+    if (periods) values.set(drawsOf(periods.names[at]));
+    else values.fill(0);
     for (const [which, contrast] of contrasts.entries()) addScaled(values, contrast.values[at], draws[which]);
     for (let draw = 0; draw < count; draw++) values[draw] = outcome(draw, values[draw]) - before[draw];
     values.sort();
@@ -93,6 +96,12 @@ function band({ points, contrasts, rise }: EffectCurve, outcome: Outcome, { coun
   const [middle, lower, upper] = [0, 1, 2].map((which) => ends.map((end) => end[which]));
   return { points: [...points], median: middle, lower, upper };
 }
+
+/** A period's own effect takes the place of the periods' average. */
+const withoutPeriodsOf = ({ periods }: EffectCurve, predictor: Predictor): Predictor => ({
+  ...predictor,
+  blocks: predictor.blocks.filter(({ effects }) => effects[0].levelNames[0] !== periods?.names[0]),
+});
 
 export function responseCurves(fit: Parametric, model: Model, seed: number): ResponseCurve[] {
   const source = drawSourceOf(fit, {
@@ -104,12 +113,24 @@ export function responseCurves(fit: Parametric, model: Model, seed: number): Res
   const sample = { count: source.count, drawsOf: source.lookUp(model), isSeparated };
   return model.predictors.flatMap((predictor, position) =>
     predictor.curves.map((curve): ResponseCurve => {
-      const { input, terms, rise, level } = curve;
-      const shown = outcomes(model, predictor, level?.rows ?? allRows(model.rows.count), sample);
+      const { input, terms, rise, level, periods } = curve;
+      const shown = outcomes(
+        model,
+        withoutPeriodsOf(curve, predictor),
+        level?.rows ?? allRows(model.rows.count),
+        sample,
+      );
       const ofMean = position === 0 ? band(curve, shown.mean, sample) : undefined;
       // A heavy tail can leave the response without a mean.
       const hasMean = ofMean !== undefined && [...ofMean.lower, ...ofMean.upper].every(Number.isFinite);
-      const facts = { input, terms, rise, level: level?.label, parameter: predictor.parameter };
+      const facts = {
+        input,
+        terms,
+        rise,
+        level: level?.label,
+        labels: periods?.labels,
+        parameter: predictor.parameter,
+      };
       return hasMean
         ? { ...facts, of: "mean", ...ofMean }
         : { ...facts, of: "parameter", ...band(curve, shown.parameter, sample) };

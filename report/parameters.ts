@@ -1,5 +1,6 @@
 // Sorts a model's parameters, other than the group levels' deviations, into the groups that the page shows.
 import type { Range } from "../analysis/density-estimate.ts";
+import { isOrthonormal } from "../compiler/model/design.ts";
 import type { Model, PooledBlock, Predictor } from "../compiler/model/model.ts";
 import { processParameters } from "../compiler/model/parameters.ts";
 
@@ -46,7 +47,7 @@ export const hasPooling = ({ predictors }: Model): boolean =>
 function populationEffects({ intercept, slopes, totals, link }: Predictor): ShownParameter[] {
   const hasRatio = link === "log" || link === "logit";
   const coefficients = [
-    ...slopes.map(({ coefficient }) => ({ ...coefficient, hasRatio })),
+    ...slopes.map((slope) => ({ ...slope.coefficient, hasRatio: hasRatio && !isOrthonormal(slope) })),
     ...totals.map(({ name }) => ({ name, lower: -Infinity, upper: Infinity, hasRatio })),
   ];
   if (!intercept) return coefficients;

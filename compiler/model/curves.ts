@@ -10,7 +10,7 @@ import { namesIn } from "../../grammar/walk.ts";
 import type { Context } from "./context.ts";
 import { type Part, productOf } from "./design.ts";
 import { numbersOf } from "./frame.ts";
-import type { DesignColumn, EffectCurve, Grouping, LevelEffect, Predictor, Slope } from "./model.ts";
+import type { Block, DesignColumn, EffectCurve, Grouping, LevelEffect, Predictor, Slope } from "./model.ts";
 import type { Bundle } from "./shorthands.ts";
 import { spreadOf } from "./spread.ts";
 import { labelOf } from "./variable.ts";
@@ -142,13 +142,23 @@ function lagCurves(bundle: Bundle, slopes: readonly Slope[], context: Context): 
   return [{ input: base.label, terms, rise, points, contrasts: moving.map(({ name, values }) => ({ name, values })) }];
 }
 
+function periodCurves({ grouping, effects: [effect], process }: Block): EffectCurve[] {
+  if (!process) return [];
+  const { name, levels } = grouping;
+  const periods = { labels: levels, names: effect.levelNames };
+  const points = Float64Array.from(process.times);
+  return [{ input: name, terms: [`${effect.label}(${name})`], points, periods, contrasts: [] }];
+}
+
 export function effectCurves(terms: Terms, bundles: readonly Bundle[], context: Context): EffectCurve[] {
   const summands = summandsOf(terms, context);
-  const curved = summands.flatMap(({ parts }) => parts.filter(({ at }) => at));
+  const withMeans = new Set(bundles.flatMap(({ kind, members }) => (kind === "means" ? members : [])));
+  const curved = summands.flatMap(({ parts }) => parts.filter(({ at, variable }) => at || withMeans.has(variable)));
   return [
     ...[...group(curved, (part) => printExpression(inputOf(part))).values()].flatMap(([part]) =>
       curvesOver(inputOf(part), numbersOf(context.frame, part.variable.expression, "The input"), summands, context),
     ),
     ...bundles.flatMap((bundle) => lagCurves(bundle, terms.slopes, context)),
+    ...terms.blocks.flatMap(periodCurves),
   ];
 }

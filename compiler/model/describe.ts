@@ -4,7 +4,7 @@ import type { Method } from "../../grammar/spec.ts";
 import { rescaledText } from "../families/links.ts";
 import { gpEquations } from "../gp/describe.ts";
 import { parametersOf } from "../gp/process.ts";
-import { isLevel } from "./design.ts";
+import { isLevel, isOrthonormal } from "./design.ts";
 import { listed } from "./identification.ts";
 import type {
   Basis,
@@ -139,7 +139,7 @@ function linearPredictor(predictor: Predictor, letterOf: LevelLetter, method: Me
     legend.push("the fe effects are absorbed, and take the intercept's place");
   }
   const columns = [...slopes, ...blocks.flatMap<DesignColumn>(({ effects }) => effects)];
-  if (columns.some(({ term }) => term?.shapes?.some(({ form }) => form.kind === "poly" && !form.isRaw))) {
+  if (columns.some(isOrthonormal)) {
     legend.push("poly1, poly2, … are the polynomials that are orthonormal over the rows used");
   }
   if (columns.some(({ term }) => term?.parts.some(isLevel))) {

@@ -175,6 +175,10 @@ export function codingOf(variable: Variable, frame: Frame): Coding {
 /** Among the parts of a term, brackets mark a factor's level. */
 export const isLevel = (part: string): boolean => part.startsWith("[");
 
+/** Such a column of `poly()` has no unit that a reader could know. */
+export const isOrthonormal = ({ term }: DesignColumn): boolean =>
+  term?.shapes?.some(({ form }) => form.kind === "poly" && !form.isRaw) ?? false;
+
 /** How a variable reads inside a product. */
 export function readingOf({ expression }: Variable): string {
   const isLoose = expression.kind === "unary" || (expression.kind === "binary" && expression.operator !== "^");

@@ -139,6 +139,8 @@ export interface EffectCurve {
   /** For distributed lags the points are lags, and the input is raised by `rise` in every period up to each. */
   readonly rise?: number;
   readonly points: Float64Array;
+  /** For period effects the points are times. Each has a label, and a parameter that adds to the move. */
+  readonly periods?: { readonly labels: readonly string[]; readonly names: readonly string[] };
   /** At each point, the move is the sum of each named parameter times its value here. */
   readonly contrasts: readonly { readonly name: string; readonly values: Float64Array }[];
 }
@@ -164,7 +166,7 @@ export interface Predictor {
   readonly gps: readonly GpTerm[];
   readonly bases: readonly Basis[];
   readonly totals: readonly Total[];
-  /** Of the nonlinear terms and the distributed lags. A model that is replayed or cut down has none. */
+  /** Of the nonlinear, lagged and dependent terms. A model that is replayed or cut down has none. */
   readonly curves: readonly EffectCurve[];
 }
 

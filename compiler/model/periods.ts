@@ -46,6 +46,11 @@ export function buildPeriods(terms: PeriodTerms, { owner, unit }: Owner, context
       `Use factor(${name}), or check the filter.`,
     );
   }
+  if (!encodings.isReplay && levels.length === frame.rows.count && context.family.support === "binary") {
+    context.notes.push(
+      `Each period of ${name} has one yes-or-no outcome, which says little about the size of ${kind}(). Give its SD a prior with a light tail, such as normal(0, 1).`,
+    );
+  }
   const prefix = owner ? `${owner}_` : "";
   const times = timesOf(terms, grouping, context);
   const values = onesOf(frame);

@@ -1,11 +1,11 @@
-// The effect plots of a model's nonlinear terms and distributed lags.
+// The effect plots of a model's nonlinear, lagged and dependent terms.
 import { groups } from "d3-array";
 import type { JSX } from "preact";
 import type { ResponseCurve } from "../../analysis/effect-curves.ts";
 import type { Model } from "../../compiler/model/model.ts";
 import { formatExact, listed, sentences } from "../format.ts";
 import { Figure } from "../layout.tsx";
-import { covers, type Domain, domainAround } from "../plots/axes.ts";
+import { categoryTicks, covers, type Domain, domainAround } from "../plots/axes.ts";
 import { dot, horizontal, type Point, polyline, vertical } from "../plots/paths.ts";
 import { Plot } from "../plots/plot.tsx";
 import { Stroke } from "../plots/stroke.tsx";
@@ -13,6 +13,8 @@ import { BLUE, MUTED, PALE_BLUE, PANEL_WIDTH, WIDE_WIDTH } from "../plots/theme.
 import { symbolFor } from "../symbols.ts";
 
 const MOST_TERMS_LISTED = 5;
+/** About what the vertical axis takes of a plot's width. */
+const AXIS_ROOM = 70;
 /** A band that flares at the edge of the data may rise by this many times the curves' own range, and is cut there. */
 const MOST_FLARE = 3;
 
@@ -38,12 +40,18 @@ function CurvePlot(props: {
   width: number;
 }): JSX.Element {
   const { curve, outcome, across, heights, width } = props;
-  const { input, level, rise, points, median, lower, upper } = curve;
+  const { input, level, rise, points, labels, median, lower, upper } = curve;
   const isLags = rise !== undefined;
+  const ticks =
+    labels &&
+    categoryTicks(labels.length, (at) => labels[at], width - AXIS_ROOM).map((tick) => ({
+      ...tick,
+      value: points[tick.value],
+    }));
   return (
     <Plot
       title={level ?? (isLags ? `Cumulative effect of ${input}` : `Effect of ${input}`)}
-      x={{ label: isLags ? "Periods since the rise" : input, domain: across, wholeNumbers: isLags }}
+      x={{ label: isLags ? "Periods since the rise" : input, domain: across, wholeNumbers: isLags, ticks }}
       y={{ label: isLags ? `Change in ${outcome}` : outcome[0].toUpperCase() + outcome.slice(1), domain: heights }}
       width={width}
       height={width === PANEL_WIDTH ? 130 : 180}
@@ -88,12 +96,14 @@ function captionOf(curves: readonly ResponseCurve[], outcome: string, model: Mod
       : `The change in the ${outcome} once ${input} rises by ${formatExact(rise)}, its SD, and stays there, through ${named}. The last point is the cumulative effect.`,
     `All other terms are at their averages${levels.length > 0 ? ", in a level's panel over that level's rows" : ""}, so this is a typical row and not the mean over the rows.`,
     levels.length > 0 && rowsShown < model.rows.count && `The ${levels.length} levels with the most rows are shown.`,
-    `The ${rise === undefined ? "band is a 95% interval" : "bars are 95% intervals"} around the median.`,
+    `The ${rise === undefined ? "band is a 95% interval" : "bars are 95% intervals"} around the median${rise === undefined ? ", cut off where it leaves the plot" : ""}.`,
   );
 }
 
 export function Effects({ model, curves }: { model: Model; curves: readonly ResponseCurve[] }): JSX.Element {
-  const figures = groups(curves, ({ parameter, input, rise }) => JSON.stringify([parameter, input, rise]));
+  const figures = groups(curves, ({ parameter, input, rise, labels, terms }) =>
+    JSON.stringify([parameter, input, rise, labels && terms]),
+  );
   return (
     <>
       {figures.map(([, own]) => {

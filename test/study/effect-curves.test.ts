@@ -2,6 +2,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { mean } from "d3-array";
 import { afterAll, expect, test } from "vitest";
 import { renderReport } from "../../report/render.tsx";
 import { fitSpec } from "../../study/fit-spec.ts";
@@ -19,6 +20,7 @@ test("curves have glm's values and intervals, by either method, and are on the p
     models: {
       ml: { formula, method: "ml", errors: "iid" },
       hmc: { formula },
+      walk: { formula: "z ~ normal(within_between(x, by = g) + rw(t))" },
       spread: { formula: "y ~ normal(x, sigma = hinge(x, 0))", method: "ml" },
     },
   });
@@ -35,6 +37,13 @@ test("curves have glm's values and intervals, by either method, and are on the p
     expect(Math.abs(lags.median[1] - fromR.lasting.change) / (lags.upper[1] - lags.lower[1])).toBeLessThan(0.05);
   }
   expect(study.curves.get("spread")).toMatchObject([{ parameter: "sigma", of: "parameter" }]);
+  const [within, means, walk] = study.curves.get("walk");
+  expect([within.terms, means.terms]).toEqual([["x"], ["mean(x, by = g)"]]);
+  const { summaries, model } = study.fits.find((fit) => fit.model.name === "walk");
+  const effects = walk.labels.map((t) => summaries.get(`r_t[${t},rw]`).estimate);
+  const [first, ...others] = walk.median.map((value, at) => value - effects[at]);
+  for (const level of others) expect(level).toBeCloseTo(first, 1);
+  expect(mean(walk.median)).toBeCloseTo(mean(model.response.values), 1);
   const page = renderReport(study);
   for (const title of ["Effect of x", "Cumulative effect of z"]) expect(page).toContain(`<title>${title}</title>`);
 });

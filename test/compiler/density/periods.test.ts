@@ -1,6 +1,8 @@
 // Effects that follow each other in time, and the weights of splines, against their joint density in closed form.
 import { determinant, inverse, Matrix } from "ml-matrix";
 import { expect, test } from "vitest";
+import { basisSd } from "../../../compiler/gp/basis.ts";
+import { createGraph } from "../../../compiler/graph/graph.ts";
 import { csvOf, modelOf } from "../../models.ts";
 import { sum } from "../../monte-carlo.ts";
 import { expectJointDensity, fitted, normalLogLikelihood, type Values } from "./fitted.ts";
@@ -60,5 +62,20 @@ test("a spline's weights, and those of its pooled deviations, are independent no
       independent(["s(t)[1]", "s(t)[2]"].flatMap(ofGroups), values.sds_g__t) -
       2 * (values.sds_x + values.sds_g__t)
     );
+  });
+});
+
+test("a Gaussian process's weights are independent normals too, although their coordinates overlap", () => {
+  const priors = { Intercept: "normal(0, 1)", gp_nu: "exponential(1)", gp_gamma: "exponential(2)", sigma: "flat" };
+  const model = modelOf({ formula: "y ~ normal(gp(x, kernel = ard, k = 7))", priors }, tableOver(GAPPED));
+  const [{ gp, columns, hyperparameters }] = model.predictors[0].bases;
+  const g = createGraph();
+  expectJointDensity(model, (values) => {
+    const nodes = hyperparameters.map(({ parameter }) => g.constant(values[parameter.name]));
+    const weights = columns.map(({ name }, at) =>
+      independent([values[name]], basisSd(g, gp.spectrum, nodes, at).value),
+    );
+    const others = values.gp_nu + 2 * values.gp_gamma_x + values.b_Intercept ** 2 / 2;
+    return normalLogLikelihood(model, values) + sum(weights) - others;
   });
 });
