@@ -71,7 +71,7 @@ function checkBars(chain: Chain, setting: Setting): void {
       spanning(bars[0].span, addition.span),
       'Only the response stands before "~".',
       trials === undefined
-        ? "Remove the bar and what follows it. Data that a family needs are named arguments, such as trials = n."
+        ? "Remove the bar and what follows it. Data that a family needs are named arguments, such as trials = n, or lb = 0 in truncated_normal() and cens = flag in censored_weibull()."
         : `Give the trials to the family: binomial(..., trials = ${trials}).`,
     );
   }

@@ -1,5 +1,5 @@
 // Says in words what scale a predictor's coefficients are on.
-import type { LinkName } from "../compiler/families/links.ts";
+import { type LinkName, rescaledText } from "../compiler/families/links.ts";
 import { isLevel } from "../compiler/model/design.ts";
 import type { Model, Predictor } from "../compiler/model/model.ts";
 import { sentences } from "./format.ts";
@@ -22,7 +22,11 @@ const SLOPE_MEANINGS: Record<LinkName, (target: string) => string> = {
 };
 
 /** A parameter is called the expected response only where the family defines its mean as just that parameter. */
-function targetOf({ family, response }: Model, { parameter, link }: Predictor): string {
+function targetOf({ family, response }: Model, { parameter, link, bounds }: Predictor): string {
+  if (bounds) return rescaledText(symbolFor(parameter), bounds);
+  if (family.thresholdLink && parameter === family.parameters[0].name.value) {
+    return `the latent ${family.thresholdLink} score, and a higher score makes higher values of ${response.label} more likely`;
+  }
   if (family.mean?.kind !== "name" || family.mean.name !== parameter) return symbolFor(parameter);
   if (family.support !== "binary") return `the expected ${response.label}`;
   return link === "logit" ? `${response.label} being 1` : `the probability that ${response.label} is 1`;

@@ -104,12 +104,13 @@ export function gradient(g: Graph, output: Node, inputs: readonly Node[]): Node[
     else if (node.op === "gather") contribute(node.args[0], always, g.scatter(resolve(node), node.index));
     else if (node.op === "scatter") contribute(node.args[0], always, g.gather(resolve(node), node.index));
     else {
-      // A node that is used unconditionally is finite wherever the density is, so its parts can be merged.
-      for (const [condition, value] of adjoint.has(always) ? [[always, resolve(node)]] : adjoint) {
-        node.args.forEach((arg, position) => {
-          if (varying.has(arg)) propagate(node, position, condition, value);
-        });
-      }
+      // A node is finite wherever any of its parts applies, so they go on as one. Apart, they would multiply at each branch.
+      const conditions = [...adjoint.keys()].sort((a, b) => a.id - b.id);
+      const condition = conditions.reduce((any, next) => g.or(any, next));
+      const value = conditions.length > 1 ? resolve(node) : (adjoint.get(condition) as Node);
+      node.args.forEach((arg, position) => {
+        if (varying.has(arg)) propagate(node, position, condition, value);
+      });
     }
   }
   return inputs.map(resolve);
