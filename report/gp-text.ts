@@ -16,6 +16,9 @@ import {
 
 export const GP_ESTIMATOR = "maximum marginal likelihood";
 
+/** As a share of the noise's variance. */
+const NEGLIGIBLE_AMPLITUDE = 1e-6;
+
 export const formatRelevance = (relevance: number): string =>
   relevance > 0 && relevance < NEGLIGIBLE_RELEVANCE ? `<${NEGLIGIBLE_RELEVANCE}` : formatSignificant(relevance, 2);
 
@@ -46,6 +49,8 @@ export function gpEstimates(fit: GpFit): { heading: string; rows: GpRow[] }[] {
     return { name, summary, estimate: middle, se: formatSignificant(se, 2), interval: `${from} to ${to}` };
   };
   const plain = (value: number): string => formatSignificant(value, 3);
+  const noise = summaryOf(fit, "sigma").estimate ** 2;
+  const amplitude = (value: number): string => (value < NEGLIGIBLE_AMPLITUDE * noise ? "about 0" : plain(value));
   const relevances = parameters.filter(({ role }) => role === "relevance").map((own) => rowOf(own, formatRelevance));
   return [
     {
@@ -54,7 +59,9 @@ export function gpEstimates(fit: GpFit): { heading: string; rows: GpRow[] }[] {
     },
     {
       heading: "Amplitudes and noise",
-      rows: parameters.filter(({ role }) => role !== "relevance").map((own) => rowOf(own, plain)),
+      rows: parameters
+        .filter(({ role }) => role !== "relevance")
+        .map((own) => rowOf(own, own.role === "amplitude" ? amplitude : plain)),
     },
     { heading: "Relevances", rows: relevances.sort((a, b) => b.summary.estimate - a.summary.estimate) },
   ].filter(({ rows }) => rows.length > 0);

@@ -1,29 +1,12 @@
 // The drivers of each exact Gaussian process, in every subset that it was fitted to.
-
-import type { SplitDrivers, SubsetDrivers } from "../analysis/gp/drivers.ts";
 import { inputsOf, subsetDrivers } from "../analysis/gp/drivers.ts";
 import type { GpFit } from "../analysis/gp/fit.ts";
 import { gpLeaveOneOut } from "../analysis/gp/moments.ts";
 import { type Drivers, meanPredictions, type Ranking, rankDrivers, USUAL_CURVES } from "../analysis/gp/ranking.ts";
 import { totalsOf } from "../analysis/gp/totals.ts";
+import { ALL_ROWS } from "../analysis/validation/plan.ts";
+import type { Validation } from "../analysis/validation/validation.ts";
 import type { Session } from "./session.ts";
-
-const ALL_ROWS = "all";
-
-type OfSubset = { readonly model: string; readonly subset: string; readonly rows: number };
-
-/** What the ranking reads of the refits. */
-interface Validation {
-  readonly runs: readonly (OfSubset & {
-    readonly scheme: string;
-    readonly title: string;
-    readonly folds: readonly {
-      readonly drivers?: SplitDrivers;
-      readonly rows?: Parameters<typeof meanPredictions>[0][number];
-    }[];
-  })[];
-  readonly subsetFits: readonly (OfSubset & { readonly drivers?: SubsetDrivers })[];
-}
 
 /** Shuffling within one held-out group or period could not disturb an input that is constant there. */
 const BEST_SCHEME_FIRST = ["splits", "kfold", "periods", "forward", "units"];
@@ -34,9 +17,8 @@ function rankingsOf(fit: GpFit, validation: Validation | undefined, curves: numb
   const runs = (validation?.runs ?? [])
     .filter((run) => run.model === model)
     .sort((a, b) => BEST_SCHEME_FIRST.indexOf(a.scheme) - BEST_SCHEME_FIRST.indexOf(b.scheme));
-  const subsets = (validation?.subsetFits ?? []).filter((subset) => subset.model === model);
-  const named = subsets.filter(({ rows }) => rows < fit.model.rows.count);
-  const wholeName = [...subsets, ...runs].find(({ rows }) => rows >= fit.model.rows.count)?.subset ?? ALL_ROWS;
+  const named = (validation?.subsetFits ?? []).filter((subset) => subset.model === model && subset.drivers);
+  const wholeName = runs.find(({ isWhole }) => isWhole)?.subset ?? ALL_ROWS;
   const whole = { subset: wholeName, rows: fit.model.rows.count, drivers: subsetDrivers(fit) };
   return [whole, ...named].map(({ subset, rows, drivers }) => {
     const run = runs.find((candidate) => candidate.subset === subset);
