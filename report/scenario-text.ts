@@ -1,11 +1,13 @@
 // A projection's figures as text, for the page and the terminal alike.
 import type { Change, Projected, Projection } from "../analysis/scenarios/scenario.ts";
-import { counted, formatEstimate, formatToPlace, listed, NO_VALUE, spreadOf } from "./format.ts";
+import { counted, formatEstimate, formatSignificant, formatToPlace, listed, NO_VALUE, spreadOf } from "./format.ts";
 
 export function formatProjected(figure: Projected, isSigned = false): { estimate: string; interval: string } {
   const text = (value: number): string => {
-    const digits = formatEstimate(value, spreadOf(figure));
-    return isSigned && value > 0 && /[1-9∞]/.test(digits) ? `+${digits}` : digits;
+    const rounded = formatEstimate(value, spreadOf(figure));
+    // However wide an interval is, a figure keeps its sign and its first digit.
+    const digits = /[1-9]/.test(rounded) ? rounded : formatSignificant(value, 1);
+    return isSigned && value > 0 ? `+${digits}` : digits;
   };
   return { estimate: text(figure.estimate), interval: `${text(figure.lower)} to ${text(figure.upper)}` };
 }
@@ -22,15 +24,15 @@ export const shareOf = ({ variance }: Change, source: Source): number =>
 export const formatShare = (share: number): string =>
   Number.isNaN(share) ? NO_VALUE : `${formatToPlace(100 * share, 0)}%`;
 
-/** The total in three sentences. */
+/** The total, a line at a time. */
 export function projectionSentences(projection: Projection): string[] {
   const { total, response } = projection;
   const { expected, simulated, rows } = total;
   const [change, realised] = [expected.change, simulated.change].map((figure) => formatProjected(figure, true));
-  const percent = expected.percent ? `, or ${formatProjected(expected.percent, true).estimate}%,` : "";
+  const percent = expected.percent ? `, or ${formatProjected(expected.percent, true).estimate}%` : "";
   const shares = sourcesIn(projection).map((source) => `${formatShare(shareOf(total, source))} ${SOURCES[source]}`);
   return [
-    `Over ${counted(Math.round(rows), "row")}, the expected total of ${response} changes by ${change.estimate}${percent} from ${formatProjected(expected.baseline).estimate} (95% interval ${change.interval}).`,
+    `Over ${counted(Math.round(rows), "row")}, the expected total of ${response} is ${formatProjected(expected.baseline).estimate} in the baseline. It changes by ${change.estimate} (95% interval ${change.interval})${percent}.`,
     `The simulated change runs from ${realised.interval}, and is a rise in ${formatShare(simulated.share_rising)} of the draws.`,
     `Its variance is ${listed(shares)}.`,
   ];

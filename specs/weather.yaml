@@ -33,3 +33,4 @@ scenarios:
     climate_model: gcm
     filter: year(time) >= 2020
     baseline: year(time) <= 2009
+    draws: 400

@@ -1,4 +1,5 @@
 // Opens the tables of a spec's scenarios, checks them, and later projects each fit.
+import { deserialize, serialize } from "node:v8";
 import type { Fit } from "../analysis/fit.ts";
 import { checkScenario } from "../analysis/scenarios/check.ts";
 import { describeScenario } from "../analysis/scenarios/notes.ts";
@@ -30,6 +31,18 @@ export async function planScenarios(
   return plans;
 }
 
+const MILLISECONDS_BETWEEN_REPORTS = 100;
+
+/** The work is on this thread, where no timer can fire. */
+function reporterFor(model: string, phase: string, onProgress: Session["onProgress"]) {
+  let due = 0;
+  return (done: number, total: number): void => {
+    if (performance.now() < due) return;
+    due = performance.now() + MILLISECONDS_BETWEEN_REPORTS;
+    onProgress?.({ model, phase, done, total });
+  };
+}
+
 type Attempt = <T>(part: string, work: () => Promise<T>) => Promise<T | undefined>;
 
 export async function runScenarios(session: Session, fits: readonly Fit[], attempt: Attempt): Promise<Scenarios> {
@@ -53,9 +66,13 @@ export async function runScenarios(session: Session, fits: readonly Fit[], attem
         files,
         { ...estimated, seconds: 0 },
       ];
-      const outcome = await attempt(`The scenario ${scenario.name.value} of ${name}`, () =>
-        session.remember("scenario", inputs, async () => project(task, estimated, session.seed)),
+      const onProgress = reporterFor(name, `scenario ${scenario.name.value}`, session.onProgress);
+      // As bytes, because the cache would refuse some labels as the keys of an object.
+      const work = async () => serialize(project(task, estimated, session.seed, onProgress));
+      const bytes = await attempt(`The scenario ${scenario.name.value} of ${name}`, () =>
+        session.remember("scenario", inputs, work),
       );
+      const outcome: Projection | string | undefined = bytes && deserialize(bytes);
       if (typeof outcome === "string") declined.push([name, outcome]);
       else if (outcome) projected.push([name, outcome]);
     }

@@ -47,7 +47,7 @@ interface Facts {
   readonly hasFewerDraws: boolean;
 }
 
-const short = (value: number): string => String(Number(value.toPrecision(3)));
+const short = (value: number): string => String(Number(value.toPrecision(3))).replace(/^-/, "−");
 
 function unpredicted(runs: Facts["runs"]): string[] {
   return (["scenario", "baseline"] as const).flatMap((world) => {
@@ -62,6 +62,20 @@ function unpredicted(runs: Facts["runs"]): string[] {
   });
 }
 
+function extrapolation(inputs: Projection["inputs"]): string | undefined {
+  const span = (range: readonly number[]): string => range.map(short).join(" to ");
+  const columns = Object.entries(inputs)
+    .filter(([, input]) => isExtrapolated(input))
+    .map(
+      ([name, { share_outside, scenario_range, fitted_range }]) =>
+        `${name} in ${short(100 * share_outside)}% of the rows (${span(scenario_range)}, against ${span(fitted_range)})`,
+    );
+  if (columns.length === 0) return undefined;
+  return `The scenario leaves the fitted range of ${someOf(columns)}. There the projection rests on the form of the model, and not on data.`;
+}
+
+/** The total of the baseline is well known, so draws this many times above it are an artefact of the normal approximation. */
+const WIDEST_BASELINE = 5;
 const CHANGES_SCALE = /^(?:log|log1p|log2|log10|sqrt|asinh|logit|scale)$/;
 
 export function notesOn(task: Task, projection: Omit<Projection, "notes">, facts: Facts): string[] {
@@ -77,17 +91,17 @@ export function notesOn(task: Task, projection: Omit<Projection, "notes">, facts
   const notes = [
     fit.verdict.severity === "failure" && "The fit failed its checks, so do not rely on this projection.",
     ...scenario.set.map(({ name }) => !sources.has(name.value) && `This model does not depend on ${name.value}.`),
-    ...Object.entries(inputs).map(
-      ([name, input]) =>
-        isExtrapolated(input) &&
-        `${name} lies outside its fitted range (${input.fitted_range.map(short).join(" to ")}) in ${short(100 * input.share_outside)}% of the scenario's rows, where it runs from ${input.scenario_range.map(short).join(" to ")}. There the projection rests on the form of the model, and not on data.`,
-    ),
+    extrapolation(inputs),
     !Number.isFinite(estimate) &&
       "The expected value is not finite in some draws, as under a heavy tail or far outside the fitted range.",
     Number.isFinite(estimate) &&
       lower < upper &&
       (estimate < lower || estimate > upper) &&
       "A few extreme draws carry the mean change outside its interval. Rely on the interval, and on the median in results.json.",
+    fit.kind === "ml" &&
+      total.expected.percent &&
+      total.expected.baseline.upper > WIDEST_BASELINE * total.expected.baseline.estimate &&
+      "Some effects are too poorly determined for maximum likelihood's intervals, so do not rely on these. Pool the effects under HMC, or use fewer.",
     isRescaled && `These are totals of ${response}, on its own scale, and not of the quantity behind it.`,
     members.length > 0 &&
       !scenario.baseline &&

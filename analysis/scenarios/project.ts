@@ -1,11 +1,11 @@
 // Projects one fit under one scenario.
+import { sum } from "d3-array";
 import { replayModel } from "../../compiler/model/replay.ts";
 import { withCommas } from "../../core/digits.ts";
 import type { Panel } from "../../core/panel.ts";
 import { refuse } from "../../core/problem.ts";
 import { takeRows } from "../../data/columns.ts";
 import { compareByCodePoint } from "../../data/labels.ts";
-import { printExpression } from "../../grammar/print.ts";
 import { SCENARIO_DRAWS } from "../../grammar/sections/scenarios.ts";
 import type { Estimated } from "../fit.ts";
 import { blocksOf } from "../prediction/draw-source.ts";
@@ -64,17 +64,22 @@ function commonSizes(members: readonly (readonly Run[])[], count: number): Map<n
   const all = members.flat().flatMap(({ baseline, scenario }) => [baseline, scenario]);
   for (let group = 0; group < count; group++) {
     if (!all.every(({ groups }) => groups[group])) continue;
-    const rows = members.reduce((sum, [{ scenario }]) => sum + (scenario.groups[group]?.rows ?? 0), 0);
+    const rows = sum(members, ([{ scenario }]) => scenario.groups[group]?.rows);
     sizes.set(group, rows / members.length);
   }
   return sizes;
 }
 
 /** The projection, or else a sentence that says why there is none. */
-export function project(task: Task, fit: Estimated, seed: number): Projection | string {
+export function project(
+  task: Task,
+  fit: Estimated,
+  seed: number,
+  onProgress: (done: number, total: number) => void,
+): Projection | string {
   const { spec, scenario, entry, model, table } = task;
   const worlds = worldsOf(task);
-  const { pairs, groups } = worlds;
+  const { pairs, groups, by, isMatched } = worlds;
   const warnings = new Set(worlds.notes);
   const onNote = (note: string) => void warnings.add(note);
   const inputs = inputsOf(task, worlds, onNote);
@@ -86,6 +91,12 @@ export function project(task: Task, fit: Estimated, seed: number): Projection | 
       (pair) => hasNewLevels(task, fit, pair.scenario) || (scenario.baseline && hasNewLevels(task, fit, pair.baseline)),
     );
 
+  const runs = holdsChance ? [0, 1] : [0];
+  const distinct = [...new Set(pairs.flatMap(({ scenario, baseline }) => [scenario, baseline]))];
+  const rowsInAll = runs.length * sum(distinct, ({ rows }) => rows.length);
+  let rowsDone = 0;
+  const onRow = () => onProgress(Math.min(++rowsDone, rowsInAll), rowsInAll);
+
   function totalsOf(world: World, run: number, role: string, isCounted?: Uint8Array): Totals {
     const options = {
       draws,
@@ -96,7 +107,7 @@ export function project(task: Task, fit: Estimated, seed: number): Projection | 
       simulatesAll: true,
       onNote,
     };
-    return addUp(world, forecast({ spec, entry, fit }, world.replayed, options), isCounted);
+    return addUp(world, forecast({ spec, entry, fit }, world.replayed, options), onRow, isCounted);
   }
 
   const baselines = new Map<World, Totals[]>();
@@ -105,7 +116,7 @@ export function project(task: Task, fit: Estimated, seed: number): Projection | 
     baselines.set(pair.baseline, known);
     known[run] ??= totalsOf(pair.baseline, run, "baseline");
     const [baseline, scenario] = [known[run], totalsOf(pair.scenario, run, "scenario")];
-    if (!pair.isMatched || baseline.isPredicted.every((flag, at) => flag === scenario.isPredicted[at]))
+    if (!isMatched || baseline.isPredicted.every((flag, at) => flag === scenario.isPredicted[at]))
       return { baseline, scenario };
     // A shock can make a value missing, or known. Only the rows that have one both ways are compared.
     const inBoth = baseline.isPredicted.map((flag, at) => flag & scenario.isPredicted[at]);
@@ -115,10 +126,9 @@ export function project(task: Task, fit: Estimated, seed: number): Projection | 
     };
   }
 
-  const members = pairs.map((pair) => (holdsChance ? [0, 1] : [0]).map((run) => runOf(pair, run)));
+  const members = pairs.map((pair) => runs.map((run) => runOf(pair, run)));
   const firstRuns = members.map(([run]) => run);
   const sizes = commonSizes(members, groups.length);
-  const by = scenario.by ? printExpression(scenario.by) : model.panel?.unitName;
   if (sizes.size === 0) {
     const empty = firstRuns
       .flatMap(({ scenario, baseline }) => [scenario, baseline])

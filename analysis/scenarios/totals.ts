@@ -32,7 +32,12 @@ function addTo(sums: Float64Array, values: Float64Array, weight: number): void {
 }
 
 /** Outcomes of rows that the world does not add up, or that `isCounted` rules out, are passed over. */
-export function addUp({ replayed, rows, group }: World, outcomes: Iterable<Outcome>, isCounted?: Uint8Array): Totals {
+export function addUp(
+  { replayed, rows, group }: World,
+  outcomes: Iterable<Outcome>,
+  onRow: () => void,
+  isCounted?: Uint8Array,
+): Totals {
   const { records } = replayed.table;
   const positions = new Int32Array(records.reduce((last, record) => Math.max(last, record), 0) + 1).fill(-1);
   for (let at = 0; at < rows.length; at++) if (!isCounted || isCounted[at]) positions[records[rows[at]]] = at;
@@ -42,6 +47,7 @@ export function addUp({ replayed, rows, group }: World, outcomes: Iterable<Outco
   for (const outcome of outcomes) {
     const at = positions[outcome.record];
     if (at < 0) continue;
+    onRow();
     if ("reason" in outcome) {
       reasons.set(outcome.reason, (reasons.get(outcome.reason) ?? 0) + 1);
       continue;

@@ -1,5 +1,6 @@
 // The rows that a scenario compares: for each climate model, those of the scenario and those of its baseline.
 import type { Model } from "../../compiler/model/model.ts";
+import { withCommas } from "../../core/digits.ts";
 import type { StoredEncodings } from "../../core/encodings.ts";
 import { refuse } from "../../core/problem.ts";
 import type { Table } from "../../core/table.ts";
@@ -11,6 +12,7 @@ import { type Groups, groupRows } from "../../data/groups.ts";
 import { lineageOf } from "../../data/lineage.ts";
 import { type Replayed, replayTable } from "../../data/prepare.ts";
 import type { Expression } from "../../grammar/ast.ts";
+import { printExpression } from "../../grammar/print.ts";
 import type { ScenarioSpec } from "../../grammar/sections/scenarios.ts";
 import type { ModelSpec, Spec } from "../../grammar/spec.ts";
 
@@ -53,16 +55,20 @@ export interface Pair {
   readonly name: string;
   readonly scenario: World;
   readonly baseline: World;
-  /** Whether the two are the same rows, with and without the shock. */
-  readonly isMatched: boolean;
 }
 
 export interface Worlds {
   readonly pairs: readonly Pair[];
   readonly fitted: Pick<World, "replayed" | "rows">;
+  /** Whether each pair is the same rows, with and without the shock. */
+  readonly isMatched: boolean;
+  /** What the groups are, if the rows are grouped. */
+  readonly by?: string;
   readonly groups: readonly string[];
   readonly notes: readonly string[];
 }
+
+const MOST_UNITS_BY_DEFAULT = 5000;
 
 function groupsBy(by: Expression, table: Table, onWarning?: (note: string) => void): Groups {
   const groups = groupRows(keysIn(by).map((key) => evaluate(key, table, { isKey: true, onWarning })));
@@ -100,10 +106,17 @@ export function worldsOf(task: Task): Worlds {
   const notes = new Set<string>();
   const warn = (note: string) => notes.add(note);
   const numbers = new Map<string, number>();
+  const isMatched = !baseline && set.length > 0;
+  // Worlds with different rows always need their units, to be scaled alike.
+  const omitsUnits = isMatched && !by && new Set(model.panel?.unit).size > MOST_UNITS_BY_DEFAULT;
+  if (omitsUnits)
+    warn(
+      `With over ${withCommas(MOST_UNITS_BY_DEFAULT)} units, totals by unit are given only if the scenario has the key by.`,
+    );
 
   function worldOf(replayed: Replayed, present: Int32Array, rows: Int32Array): World {
     const counted = takeRows(replayed.table, rows);
-    const { panel } = counted;
+    const panel = omitsUnits ? undefined : counted.panel;
     const byDefault = { index: panel?.unit ?? new Int32Array(rows.length), levels: panel?.units ?? [""] };
     const { index, levels } = by ? groupsBy(by, counted, warn) : byDefault;
     const group = index.map((level) => numbers.get(levels[level]) ?? numbers.set(levels[level], numbers.size).size - 1);
@@ -133,15 +146,16 @@ export function worldsOf(task: Task): Worlds {
     }
     const unshocked = worldOf(plain, present, rows);
     const scenario = set.length > 0 ? { ...unshocked, replayed: replayTable(spec, table, stored, { set }) } : unshocked;
-    const isMatched = !earlier && set.length > 0;
     const other = earlier ? worldOf(plain, present, earlier) : isMatched ? unshocked : fittedBaseline();
-    return { name, scenario, baseline: other, isMatched };
+    return { name, scenario, baseline: other };
   }
 
   const pairs = (members.length > 0 ? members : [{ name: "", table: whole }]).map(pairOf);
   return {
     pairs,
     fitted: { replayed: fittedReplay, rows: fittedRows },
+    isMatched,
+    by: by ? printExpression(by) : omitsUnits ? undefined : model.panel?.unitName,
     groups: [...numbers.keys()],
     notes: [...notes],
   };

@@ -18,13 +18,28 @@ interface Moment {
 const ISO = /^(\d{4})-(\d\d)(?:-(\d\d)(?: (\d\d):(\d\d):(\d\d))?)?$/;
 /** Months and days that are packed into one number, as in 199701, where the next after 199712 is no neighbour. */
 const PACKED = /^(1[5-9]\d\d|2[0-4]\d\d)(\d\d)(\d\d)?$/;
+/** As in 2013Q2, 2013-W05 and 1990-1995. Stata's 2013w5 is no ISO week. */
+const NAMED_PERIOD = /^([12]\d{3})(?:[- ]?[Qq]([1-4])|-?W(0[1-9]|[1-4]\d|5[0-3])|[-–/][12]\d{3})$/;
 const MOST_PERIODS = 2 ** 30;
 const DAYS_PER_WEEK = 7;
 
-function momentOf(label: string): Moment | undefined {
+/** The Monday of an ISO week, of which the first holds 4 January. */
+function mondayOf(year: number, week: number): string {
+  const weekday = (new Date(Date.UTC(year, 0, 4)).getUTCDay() + 6) % DAYS_PER_WEEK;
+  return new Date(Date.UTC(year, 0, 4 - weekday + DAYS_PER_WEEK * (week - 1))).toISOString().slice(0, 10);
+}
+
+/** A quarter, a week or a span of years stands for its start. */
+function asDate(label: string): string {
   const packed = PACKED.exec(label);
-  const written = packed ? packed.slice(1).filter(Boolean).join("-") : label;
-  const parts = ISO.exec(readDate(written, "day first") ?? "");
+  if (packed) return packed.slice(1).filter(Boolean).join("-");
+  const [, year, quarter, week] = NAMED_PERIOD.exec(label) ?? [];
+  if (!year) return label;
+  return week ? mondayOf(Number(year), Number(week)) : `${year}-${quarter ? 3 * Number(quarter) - 2 : 1}`;
+}
+
+function momentOf(label: string): Moment | undefined {
+  const parts = ISO.exec(readDate(asDate(label), "day first") ?? "");
   if (!parts) return undefined;
   const [year, month, dayOfMonth, hour, minute, second] = parts.slice(1).map(Number);
   if (parts[3] === undefined) return { month: 12 * year + month - 1 };

@@ -21,6 +21,8 @@ type Row = readonly [name: string, change: Change];
 
 const MOST_UNITS_LISTED = 100;
 const MOST_UNITS_NAMED = 40;
+/** A shorter axis has no room for its label, which the title repeats. */
+const FEWEST_ROWS_LABELLED = 6;
 
 export function ScenarioSection({ scenarios }: { scenarios: Scenarios }): JSX.Element {
   return (
@@ -86,7 +88,7 @@ function ChangePlots({ projection }: { projection: Projection }): JSX.Element | 
       const effect = {
         title: `${kind === "expected" ? "Expected" : "Simulated"} change by ${label}`,
         effectLabel: `Change in the total of ${response}`,
-        levelLabel: label,
+        levelLabel: rows.length >= FEWEST_ROWS_LABELLED ? label : "",
         names: rows.map(([name]) => name),
         intervals: rows.map(([, change]) => ({ ...change[kind].change, mean: change[kind].change.estimate })),
       };
@@ -142,15 +144,15 @@ function Changes({ projection, about }: { projection: Projection; about: string 
     <Table<Row>
       caption={`Totals of ${response} under ${about}, each above its 95% interval. The last columns split the variance of the simulated change.${cut}`}
       columns={[
-        { heading: "Rows of", cell: ([name]) => <Name text={name} /> },
+        { heading: "Over", cell: ([name]) => <Name text={name} /> },
         figureColumn("Expected baseline", ({ expected }) => expected.baseline, false),
         figureColumn("Expected change", ({ expected }) => expected.change, true),
-        figureColumn("Change in %", ({ expected }) => expected.percent, true),
+        figureColumn("Change (%)", ({ expected }) => expected.percent, true),
         figureColumn("Simulated change", ({ simulated }) => simulated.change, true),
         ...sourcesIn(projection).map(
           (source): Column<Row> => ({
             heading: `From ${SOURCES[source]}`,
-            cell: ([, change]) => formatShare(shareOf(change, source)),
+            cell: ([, change]) => (change.variance[source] > 0 ? formatShare(shareOf(change, source)) : NO_VALUE),
             values: ([, change]) => ({ [`Share from ${SOURCES[source]}`]: shareOf(change, source) }),
           }),
         ),

@@ -1,5 +1,5 @@
 // Scenarios against closed forms, and against sums over the draws that are written out here. The tables are simulated.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { mean, range, sum, variance } from "d3-array";
@@ -7,7 +7,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { drawsByName } from "../../analysis/named-draws.ts";
 import { Random } from "../../core/random.ts";
 import { VARIATES } from "../../core/variates.ts";
-import { checkSpec, fitSpec, InputError } from "../../index.ts";
+import { checkSpec, fitSpec, InputError, runSpec } from "../../index.ts";
 import { scenarioMethods } from "../../report/methods/scenarios.ts";
 import { renderReport } from "../../report/render.tsx";
 import { resultsOf } from "../../study/results.ts";
@@ -155,7 +155,7 @@ describe("a shock", () => {
     const kept = rows.filter(({ t }) => t >= 10);
     expect(total.expected.change.estimate).toBeCloseTo(kept.length * 9 * of("b_x").estimate, 6);
     expect(notes).toEqual([
-      expect.stringContaining("x lies outside its fitted range"),
+      expect.stringContaining("leaves the fitted range of x in 100%"),
       expect.stringContaining("leaves out 40 rows"),
     ]);
   });
@@ -214,6 +214,20 @@ describe("climate models", () => {
     const { study } = await projected("y ~ normal(x + fe(t))", { data: fileOf("future.csv", later(0)) });
     expect(study.scenarios.s.not_projected.main).toContain("fe(t) has no estimate");
   });
+});
+
+test("a rerun gives the same results, and follows a change in a scenario's table", async () => {
+  const out = join(folder, "out");
+  async function changeWith(shift) {
+    const table = later(shift).map((row) => ({ ...row, zone: row.g === "a" ? "__proto__" : "rest" }));
+    const scenario = { data: fileOf("edited.csv", table), set: { x: "2 * x" }, by: "zone", draws: 200 };
+    await runSpec(specOf("y ~ normal(x)", scenario), { out, report: false });
+    return JSON.parse(readFileSync(join(out, "results.json"), "utf8")).scenarios.s.models.main.units;
+  }
+  const first = await changeWith(1);
+  expect(Object.keys(first)).toEqual(["__proto__", "rest"]);
+  expect(await changeWith(1)).toEqual(first);
+  expect((await changeWith(2)).rest.expected.change.estimate).toBeGreaterThan(first.rest.expected.change.estimate);
 });
 
 test.each([
