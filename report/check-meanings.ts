@@ -31,8 +31,14 @@ export const placeOf = ({ unit, numbers }: Rows, row: number): string => `${unit
 
 const errorsOf = (fit: Fit): MlFit["errors"] | undefined => (fit.kind === "ml" ? fit.errors : undefined);
 
+/** Poisson slopes with sandwich errors need only the mean to be right (Gourieroux, Monfort and Trognon 1984). */
+const isPseudoLikelihood = (fit: Fit): boolean =>
+  fit.kind === "ml" && fit.errors.type !== "iid" && fit.model.family.name.value === "poisson";
+
 function otherFamily({ model: { family, response } }: Fit, { isRounded }: Checks): string {
-  if (isRounded && response.values.every((value) => value >= 0)) return "try a family for counts, such as `nb`";
+  if (isRounded && response.values.every((value) => value === 0 || value === 1)) return "try `bernoulli`";
+  const isSmallCount = response.values.every((value) => value >= 0) && response.values.some((value) => value <= 1);
+  if (isRounded && isSmallCount) return "try a family for counts, such as `nb`";
   if (family.name.value === "poisson") return "try `nb`";
   if (family.name.value === "binomial") return "try `beta_binomial`";
   return family.name.value === "normal" ? "try `student`, or a skewed family" : "try another family";
@@ -49,7 +55,9 @@ const MEANINGS: Record<TestName, Meaning> = {
         : "its intervals and predictions may mislead";
     return [
       `The data give no evidence against the ${family.name.value} distribution as a whole.`,
-      `The ${family.name.value} distribution does not describe ${response.label}, so ${harm}: ${otherFamily(fit, checks)}.`,
+      isPseudoLikelihood(fit)
+        ? `The poisson distribution does not describe ${response.label}, which spoils its likelihood and its predicted spread, but not its slopes or their errors if the mean is right.`
+        : `The ${family.name.value} distribution does not describe ${response.label}, so ${harm}: ${otherFamily(fit, checks)}.`,
     ];
   },
   normality: (fit) => [
@@ -83,7 +91,10 @@ const MEANINGS: Record<TestName, Meaning> = {
     }.`,
   ],
   zeros(fit, checks, isHigh) {
-    const remedy = checks.isRounded ? otherFamily(fit, checks) : "try a zero-inflated or a hurdle family";
+    const remedy =
+      checks.isRounded || fit.model.family.hasZero
+        ? otherFamily(fit, checks)
+        : "try a zero-inflated or a hurdle family";
     return [
       "The model gives about as many zeros as the data have.",
       isHigh
@@ -104,7 +115,7 @@ const MEANINGS: Record<TestName, Meaning> = {
       ? "which these standard errors allow for, but the predictions do not"
       : `so the intervals are probably too ${isHigh ? "narrow" : "wide"}: ${remedy}`;
     return [
-      `A residual says nothing about the next one in the same ${unitName}, as the model assumes.`,
+      `There is no sign that a residual carries over to the next period in the same ${unitName}, so periods may count as separate evidence.`,
       `Residuals ${isHigh ? "persist" : "reverse"} from one period to the next in the same ${unitName}, ${harm}.`,
     ];
   },
@@ -120,7 +131,7 @@ const MEANINGS: Record<TestName, Meaning> = {
       ? "which these standard errors allow for, but the predictions do not"
       : `so the intervals are probably too ${isHigh ? "narrow" : "wide"}: ${remedy}`;
     return [
-      `A unit's residual says nothing about those of ${others} in the same period, as the model assumes.`,
+      `There is no sign that a unit's residual moves with those of ${others} in the same period, so they may count as separate evidence.`,
       `A unit's residual moves ${isHigh ? "with" : "against"} those of ${others} in the same period, ${harm}.`,
     ];
   },

@@ -68,6 +68,8 @@ export interface RegressorPair {
 export interface Regressors {
   /** Each with the share of its variance that the fixed effects leave, and its variance inflation factor among the rest. */
   readonly columns: readonly { readonly label: string; readonly shareLeft: number; readonly inflation: number }[];
+  /** Those that the fixed effects explain entirely. */
+  readonly lost: readonly string[];
   /** How many more the model has. */
   readonly leftOut: number;
   /** As in `fe(region)`. */

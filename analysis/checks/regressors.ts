@@ -100,6 +100,10 @@ export function regressorsOf(model: Model): Regressors | undefined {
   const inflations = inflationFactors(after);
   return {
     columns: columns.map(({ label, shareLeft }, at) => ({ label, shareLeft, inflation: inflations[at] })),
+    lost: numeric
+      .slice(0, MOST_COLUMNS)
+      .map(({ label }) => label)
+      .filter((label) => !columns.some((kept) => kept.label === label)),
     leftOut: Math.max(0, numeric.length - MOST_COLUMNS),
     absorbed: terms.map(({ label }) => label),
     grouping: grouping && { name: grouping.name, levels: grouping.levels },

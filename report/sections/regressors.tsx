@@ -26,7 +26,7 @@ function rangeText({ byLevel }: RegressorPair): string {
 }
 
 export function RegressorCheck({ regressors }: { regressors: Regressors }): JSX.Element {
-  const { pairs, columns, absorbed, grouping, leftOut } = regressors;
+  const { pairs, columns, absorbed, grouping, lost, leftOut } = regressors;
   const hasFixed = absorbed.length > 0;
   return (
     <>
@@ -34,6 +34,7 @@ export function RegressorCheck({ regressors }: { regressors: Regressors }): JSX.
         {sentences(
           correlationMeaning(regressors),
           levelCorrelationMeaning(regressors),
+          lost.length > 0 && `Nothing is left of ${listed(lost)} after ${hasFixed ? "the fixed effects" : "centring"}.`,
           leftOut > 0 && `The last ${counted(leftOut, "regressor")} of the formula are not checked.`,
         )}
       </p>
