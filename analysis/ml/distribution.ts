@@ -3,7 +3,7 @@ import { addScaled } from "../../core/linear-algebra.ts";
 import { Random } from "../../core/random.ts";
 import type { Design } from "./design.ts";
 import type { Errors } from "./errors/choose.ts";
-import { scoreColumns, scoreDispersion } from "./errors/covariance.ts";
+import { scoreColumns } from "./errors/covariance.ts";
 import type { AbsorbedLevels, SamplingDistribution, ScalarScale } from "./fit.ts";
 import { rowsUsed, type Solution } from "./solution.ts";
 
@@ -42,7 +42,7 @@ function flatDirection({ collinear, estimates, levels }: Solution): SamplingDist
 /**
  * Given the coefficients, the levels vary with the noise of their own rows. Under iid and robust errors this gives the
  * covariance of a fit with dummy variables. Clustered scores sum to 0 within a nested level, which would make its
- * effect look certain, so there the rows' noise is taken as independent, at the dispersion of the residuals.
+ * effect look certain, so there the rows' noise is taken as independent.
  */
 function absorbedLevels(design: Design, solution: Solution, { choices }: Errors, infinite: Int32Array): AbsorbedLevels {
   const { terms } = design;
@@ -56,13 +56,14 @@ function absorbedLevels(design: Design, solution: Solution, { choices }: Errors,
   const isRobust = choices.type === "robust";
   const hasRoot = channels.size === 1 && (typeof own === "number" || own.every((value) => value >= 0));
   const n = rowsUsed(design, solution);
-  const inflation = n / Math.max(1, n - rank);
-  const isModelBased = solution.leastSquares || choices.type === "iid";
-  const dispersion = isModelBased ? solution.dispersion : inflation * scoreDispersion(solution, channel);
-  const noise =
-    hasRoot && !isRobust
-      ? { variance: dispersion }
-      : { variance: inflation, scores: scores.map((values, at) => (channels.has(at) ? values : undefined)) };
+  // Outside least squares, no one dispersion suits large and small rows alike: each has to speak for itself.
+  const isModelBased = hasRoot && (solution.leastSquares ? !isRobust : choices.type === "iid");
+  const noise = isModelBased
+    ? { variance: solution.dispersion }
+    : {
+        variance: n / Math.max(1, n - rank),
+        scores: scores.map((values, at) => (channels.has(at) ? values : undefined)),
+      };
   return {
     terms: terms.map(({ channel: at, size, index, trend }) => ({ channel: at, size, index, trend })),
     names: terms.flatMap(({ block }) => block.effects.map(({ levelNames }) => levelNames)),

@@ -1,12 +1,13 @@
 // The verdict on a fit by maximum likelihood: whether it converged, and what limits its estimates and their errors.
 import { listed } from "../../compiler/model/identification.ts";
-import { withCommas } from "../../core/digits.ts";
+import { counted, withCommas } from "../../core/digits.ts";
 import type { Check } from "../fit.ts";
 import type { Design } from "./design.ts";
 import type { Errors } from "./errors/choose.ts";
 import type { MlFit } from "./fit.ts";
 import type { Collinear, Gaps } from "./gaps.ts";
 import { atRow } from "./row-loops.ts";
+import { separationSentences } from "./separation-text.ts";
 import type { Solution } from "./solution.ts";
 import { REMARKS } from "./summaries.ts";
 
@@ -30,7 +31,6 @@ const warning = (name: string, finding: string, advice: string): Check => ({
   finding,
   advice,
 });
-const counted = (count: number, noun: string): string => `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 export const checksOf = (findings: Findings): Check[] => [
   convergence(findings),
@@ -79,40 +79,15 @@ function collinearity({ gaps: { collinear }, design: { names } }: Findings): Che
   );
 }
 
-function separation({ design, solution, separated, gaps }: Findings): Check[] {
+function separation(findings: Findings): Check[] {
   const name = "Separation";
-  if (solution.leastSquares) return [];
-  const { names, model } = design;
-  const response = model.response.label;
-  const values = [...new Set(Array.from(separated.rows, (row) => model.response.values[row]))].sort((a, b) => a - b);
-  const always = values.length === 0 || values.length > 2 ? "at an extreme" : values.join(", or always ");
-  const dropped = separated.rows.length;
-  const sentences = [
-    ...separated.levels.map(
-      ({ term, labels }) =>
-        `${response} is always ${always} in ${counted(labels.length, "level")} of ${term} (${listed(labels)}), where the effect is infinite.`,
-    ),
-    ...gaps.separating.slice(0, MOST_SENTENCES).map((columns) => {
-      const labels = columns.map(({ label }) => label);
-      const subject = labels.length === 1 ? labels[0] : `A combination of ${listed(labels)}`;
-      return `${subject} singles out rows in which ${response} is always ${always}.`;
-    }),
-  ];
-  if (gaps.infinite.size > 0) {
-    sentences.push(`No finite estimate exists for ${listed([...gaps.infinite].map((at) => names[at]))}.`);
-  }
-  if (sentences.length === 0 && dropped === 0) return [pass(name, "Every estimate is finite.")];
-  if (sentences.length === 0)
-    sentences.push(`The absorbed effects together single out rows in which ${response} is always ${always}.`);
-  if (dropped > 0) {
-    sentences.push(
-      `The fit leaves out ${counted(dropped, "row")} that it predicts with certainty, adding 0 to the log likelihood.`,
-    );
-  }
+  if (findings.solution.leastSquares) return [];
+  const sentences = separationSentences(findings.design, findings.solution, findings.separated, findings.gaps);
+  if (sentences.length === 0) return [pass(name, "Every coefficient is finite.")];
   const advice =
-    gaps.infinite.size > 0
+    findings.gaps.infinite.size > 0
       ? "The other estimates hold. Remove or merge those terms, or fit by HMC, where a prior keeps them finite."
-      : "The other estimates hold, and need no change. To keep these rows, fit by HMC, where a prior keeps their effects finite.";
+      : "The other estimates hold, and need no change. For finite effects in these rows, fit by HMC, which gives them a prior.";
   return [warning(name, sentences.join(" "), advice)];
 }
 
@@ -123,7 +98,7 @@ function bounds({ gaps, design: { names }, summaries }: Findings): Check[] {
     return warning(
       "Boundary",
       `The likelihood is highest as ${names[at]} goes to ${bound}, so that it has no standard error. The other estimates are those of that limit.`,
-      "A simpler family fits as well, such as poisson in place of nb, or the family without its zero inflation.",
+      "If that limit is a simpler family, as poisson is of nb, use that one. Otherwise the family may not suit the data.",
     );
   });
 }

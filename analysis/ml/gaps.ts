@@ -16,7 +16,7 @@ export interface Collinear {
 export interface Gaps {
   readonly collinear: readonly Collinear[];
   /** Sets of columns that vary only in rows at a limit, or can together push rows to one. */
-  readonly separating: readonly (readonly Column[])[];
+  readonly separating: readonly { readonly channel: number; readonly columns: readonly Column[] }[];
   /** The positions of the coefficients that therefore have no finite estimate. */
   readonly infinite: ReadonlySet<number>;
   /** By position, the parameters without a predictor that went to their lower (−1) or upper (1) bound. */
@@ -55,12 +55,17 @@ export function gapsOf(design: Design, solution: Solution): Gaps {
   });
 
   const atBound = new Map<number, number>();
-  const separating: Column[][] = [];
+  const separating: Gaps["separating"][number][] = [];
   for (const { channel, column, on } of solution.unbounded) {
     const direction = solution.limits?.directions[channel].find((own) => own !== 0);
     if (channels[channel].isScalar && direction) atBound.set(column.parameter, direction);
-    else separating.push([...on, column]);
+    else separating.push({ channel, columns: [...on, column] });
   }
   const moved = ({ move }: Column): number[] => [...move.keys()].filter((at) => move[at] !== 0);
-  return { collinear, separating, infinite: new Set(separating.flat().flatMap(moved)), atBound };
+  return {
+    collinear,
+    separating,
+    infinite: new Set(separating.flatMap(({ columns }) => columns.flatMap(moved))),
+    atBound,
+  };
 }

@@ -30,11 +30,9 @@ export function scoreColumns({ coordinates, scores }: Solution): Float64Array[] 
   });
 }
 
-/** The variance of a channel's scores for a unit of its curvature. */
-export function scoreDispersion({ scores, curvature }: Solution, channel = 0): number {
-  const own = curvature[channel][channel];
-  const total = typeof own === "number" ? own * scores[channel].length : sumOf(own);
-  return dot(scores[channel], scores[channel]) / Math.abs(total);
+/** The variance of the first channel's scores for a unit of its curvature. */
+function scoreDispersion({ scores: [scores], curvature: [[own]] }: Solution): number {
+  return dot(scores, scores) / Math.abs(typeof own === "number" ? own * scores.length : sumOf(own));
 }
 
 /** The work is done where the information is the identity, so that a repair does not depend on the columns' units. */

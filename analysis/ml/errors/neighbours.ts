@@ -19,6 +19,13 @@ export type PairVisitor = (row: number, count: number, partners: Int32Array, km:
 
 const STEPS = [-1, 0, 1];
 
+/** Up to 0.1, or 1,276 km, the series is good to 13 digits and several times quicker. */
+function arcsine(x: number): number {
+  if (x > 0.1) return Math.asin(Math.min(1, x));
+  const s = x * x;
+  return x * (1 + s * (1 / 6 + s * (3 / 40 + s * (5 / 112 + s * (35 / 1152 + s * (63 / 2816))))));
+}
+
 export class Neighbours {
   /** The rows by period and cube. A visitor is given positions in this order. */
   readonly order: Int32Array;
@@ -110,7 +117,7 @@ export class Neighbours {
       const squared = dx * dx + dy * dy + dz * dz;
       if (squared > chord * chord) continue;
       // A quarter of the squared chord is the haversine of the angle.
-      km[count] = 2 * EARTH_RADIUS_KM * Math.asin(Math.min(1, Math.sqrt(squared) / 2));
+      km[count] = 2 * EARTH_RADIUS_KM * arcsine(Math.sqrt(squared) / 2);
       if (km[count] <= reach) partners[count++] = other;
     }
     return count;

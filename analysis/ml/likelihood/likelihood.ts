@@ -25,60 +25,69 @@ export function emptyEvaluation(rows: number, channels: number): Evaluation {
   return { density: column(), scores: lower.map(column), curvature };
 }
 
+interface Machine {
+  /** The rows that a program takes at once. */
+  readonly tile: number;
+  readonly inputs: Float64Array;
+  readonly derivatives: CpuProgram;
+  readonly density: CpuProgram;
+}
+
 export class Likelihood {
   readonly count: number;
-  private readonly program: CpuProgram;
-  private readonly inputs: Float64Array;
+  private readonly machine: Machine;
   /** The weights, the response and the data arguments. */
   private readonly given: readonly ByRow[];
 
-  private constructor(program: CpuProgram, inputs: Float64Array, given: readonly ByRow[], count: number) {
-    this.program = program;
-    this.inputs = inputs;
+  private constructor(machine: Machine, given: readonly ByRow[], count: number) {
+    this.machine = machine;
     this.given = given;
     this.count = count;
   }
 
   static of(design: Design): Likelihood {
-    const { g, inputs, program } = rowGraph(design, TILE);
-    const kernels = new CpuKernels(compileForCpu(fuse(expandToPrimitives(g, [program]), [inputs]), 1), 0);
+    const tile = Math.min(TILE, design.count);
+    const { g, inputs, program } = rowGraph(design, tile);
+    const programs = [program, { name: "density", outputs: program.outputs.slice(0, 1) }];
+    const kernels = new CpuKernels(compileForCpu(fuse(expandToPrimitives(g, programs), [inputs]), 1), 0);
     kernels.prepare();
+    const [derivatives, density] = programs.map(({ name }) => kernels.program(name));
     const { response, data } = design.model;
     const given = [design.weights, ...[response, ...data.values()].map(({ values }) => values)];
-    return new Likelihood(kernels.program(program.name), kernels.vector(inputs.name), given, design.count);
+    return new Likelihood({ tile, inputs: kernels.vector(inputs.name), derivatives, density }, given, design.count);
   }
 
   onRows(rows: Int32Array): Likelihood {
     const given = this.given.map((values) => (typeof values === "number" ? values : gather(values, rows)));
-    return new Likelihood(this.program, this.inputs, given, rows.length);
+    return new Likelihood(this.machine, given, rows.length);
   }
 
   evaluate(channels: readonly ByRow[], into: Evaluation): Evaluation {
     const lower = into.curvature.flatMap((own, at) => own.slice(0, at + 1));
-    this.run(channels, [into.density, ...into.scores, ...lower]);
+    this.run(this.machine.derivatives, channels, [into.density, ...into.scores, ...lower]);
     return into;
   }
 
   density(channels: readonly ByRow[], into: Float64Array = new Float64Array(this.count)): Float64Array {
-    this.run(channels, [into]);
+    this.run(this.machine.density, channels, [into]);
     return into;
   }
 
-  private run(channels: readonly ByRow[], outputs: readonly Float64Array[]): void {
-    const { inputs, program } = this;
+  private run(program: CpuProgram, channels: readonly ByRow[], outputs: readonly Float64Array[]): void {
+    const { inputs, tile } = this.machine;
     const columns = [...this.given, ...channels];
     for (const [at, values] of columns.entries()) {
-      if (typeof values === "number") inputs.fill(values, at * TILE, (at + 1) * TILE);
+      if (typeof values === "number") inputs.fill(values, at * tile, (at + 1) * tile);
     }
-    for (let first = 0; first < this.count; first += TILE) {
-      const length = Math.min(TILE, this.count - first);
+    for (let first = 0; first < this.count; first += tile) {
+      const length = Math.min(tile, this.count - first);
       for (let at = 0; at < columns.length; at++) {
         const values = columns[at];
-        if (typeof values !== "number") inputs.set(values.subarray(first, first + length), at * TILE);
+        if (typeof values !== "number") inputs.set(values.subarray(first, first + length), at * tile);
       }
       program.run();
       for (let at = 0; at < outputs.length; at++) {
-        outputs[at].set(program.result.subarray(at * TILE, at * TILE + length), first);
+        outputs[at].set(program.result.subarray(at * tile, at * tile + length), first);
       }
     }
   }

@@ -1,9 +1,9 @@
 // Each row's log likelihood with its first and second derivatives in the channels, all from the family's one density.
 import { logLikelihood } from "../../../compiler/density/log-likelihood.ts";
 import { inverseLink } from "../../../compiler/families/links.ts";
-import { gradient } from "../../../compiler/graph/gradient.ts";
 import { createGraph, type Graph } from "../../../compiler/graph/graph.ts";
 import type { Axis, Program, Vector } from "../../../compiler/graph/node.ts";
+import { tangents } from "../../../compiler/graph/tangent.ts";
 import type { Design } from "../design.ts";
 
 export interface RowGraph {
@@ -26,10 +26,10 @@ export function rowGraph({ model, channels, held }: Design, rows: number): RowGr
   }
   for (const [name, value] of held) bindings.set(name, g.constant(value));
 
-  // Rows are independent, so the gradient of a sum over them is each row's own derivative.
   const density = logLikelihood(g, model.family, bindings);
-  const scores = gradient(g, g.sum(density, axis), predictors);
-  const curvature = scores.flatMap((score, at) => gradient(g, g.sum(g.neg(score), axis), predictors.slice(0, at + 1)));
+  const scores = predictors.flatMap((predictor) => tangents(g, [density], predictor));
+  const bends = predictors.map((predictor, at) => tangents(g, scores.slice(at), predictor));
+  const curvature = scores.flatMap((_, row) => bends.slice(0, row + 1).map((own, at) => g.neg(own[row - at])));
   const outputs = [density, ...scores, ...curvature].map((node) => ({ axis, node: g.mul(weight, node) }));
   return { g, inputs, program: { name: "rows", outputs } };
 }

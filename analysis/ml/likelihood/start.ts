@@ -10,7 +10,8 @@ const SWEEPS = 2;
 /** Keeps the logarithm of a zero count finite, as a share of the mean or of one event. */
 const ZERO_STAND_IN = 0.1;
 
-const WHOLE_NUMBERS = Array.from({ length: 121 }, (_, at) => Math.ceil(at / 2) * (at % 2 ? 1 : -1));
+/** The usual ones first. The first nine suit a probability. */
+const STEPS = [0, ...[1, 2, 3, 4, 6, 8, 11, 14, 17, 20, 24, 28, 32, 40, 48, 56].flatMap((size) => [size, -size])];
 
 export const withOffset = ({ offset }: Channel, level: number): ByRow => offset?.map((value) => value + level) ?? level;
 
@@ -49,7 +50,7 @@ export class Trial {
       const means = [response, response.map(Math.log)].map((values) => sumOf(values) / values.length);
       return [location, 0, ...[0.1, -0.1, 1, -1].map((step) => location + step * unit), ...means];
     }
-    return link === "log" ? WHOLE_NUMBERS.map((step) => location + step) : WHOLE_NUMBERS.slice(0, 9);
+    return link === "log" ? STEPS.map((step) => location + step) : STEPS.slice(0, 9);
   }
 
   /** The level of each of the `free` channels, with the others at `values`. */

@@ -45,6 +45,14 @@ test.each([
   }
 });
 
+test("under clustered errors, the noise of large counts does not spread to the effects of small ones", () => {
+  const rows = ROWS.map((row) => ({ ...row, over: row.unit === 1 ? row.over : 1e5 * row.over }));
+  const fit = fitOf({ formula: `over ~ poisson(${TERMS})`, errors: { type: "cluster", by: "unit" } }, rows);
+  const spread = deviation(predictorAt(mlDraws(fit, 200, new Random(1)), rows[0]));
+  expect(spread).toBeGreaterThan(0.1);
+  expect(spread).toBeLessThan(1);
+});
+
 test("a group with no events predicts none in every draw, wherever the columns lie", () => {
   const rows = ROWS.map((row) => ({ ...row, x: row.x + 5000 }));
   const fit = fitOf(`count ~ poisson(${TERMS})`, rows);

@@ -111,6 +111,15 @@ test("underdispersed counts take nb to its Poisson limit", () => {
   expect(fit.summaries.get("b_x")?.se).toBeCloseTo(limit.summaries.get("b_x")?.se, 7);
 });
 
+test("without extra zeros, a predictor of zero inflation goes to its bound and leaves the plain fit", () => {
+  const rows = ROWS.filter(({ over }) => over > 0);
+  const [fit, plain] = ["zip(x, zi = z)", "poisson(x)"].map((family) => fitOf(`over ~ ${family}`, rows));
+  expect(warnings(fit, "Separation")).toContain(`zi is at a bound in ${rows.length} rows`);
+  expect(fit.summaries.get("b_zi_z")?.estimate).toBeNaN();
+  expect(fit.stats.n).toBe(rows.length);
+  expect(fit.summaries.get("b_x")?.estimate).toBeCloseTo(plain.summaries.get("b_x")?.estimate, 7);
+});
+
 test("a perfect fit has no standard errors, and a saturated one no estimates", () => {
   const fit = fitOf(
     "exact ~ normal(x)",
