@@ -1,5 +1,5 @@
 // Which unit and which period each row of a panel belongs to.
-import { withCommas } from "./digits.ts";
+import { counted } from "./digits.ts";
 import { gather } from "./gather.ts";
 
 /** A regular grid of times. Ticks are the column's own integers, months since year 0, or days or seconds since 1970. */
@@ -57,8 +57,6 @@ const SPANS: Record<Exclude<TimeScale["tick"], "integer">, Record<string, number
   day: { week: 7, day: 1 },
   second: { day: SECONDS_PER_DAY, hour: 3600, minute: 60, second: 1 },
 };
-
-const counted = (count: number, noun: string): string => `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** As in "3 months". */
 export function describeStep({ tick, step }: TimeScale): string {

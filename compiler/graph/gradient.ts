@@ -10,7 +10,7 @@ type Partial = (g: Graph, result: Node, x: Node, y: Node) => Operand;
 const logNormalDensity = (g: Graph, x: Node): Node => g.sub(g.mul(-0.5, g.mul(x, x)), HALF_LOG_TWO_PI);
 const firstIfLess: readonly Partial[] = [(g, _, x, y) => g.less(x, y), (g, _, x, y) => g.not(g.less(x, y))];
 
-const PARTIALS: Record<Exclude<Operation, "select">, readonly Partial[]> = {
+export const PARTIALS: Record<Exclude<Operation, "select">, readonly Partial[]> = {
   add: [() => 1, () => 1],
   sub: [() => 1, () => -1],
   mul: [(_g, _r, _x, y) => y, (_g, _r, x) => x],
