@@ -44,7 +44,6 @@ export type {
   SpecInput,
 } from "./study/load.ts";
 export { checkSpec } from "./study/load.ts";
-export { MANUSCRIPT_FOLDER } from "./study/output-folder.ts";
 export { type Outputs, type WriteOptions, writeStudy } from "./study/outputs.ts";
 export { type Predictions, type PredictOptions, predict } from "./study/predict.ts";
 export { predictionsCsv, writePredictions } from "./study/predictions-csv.ts";

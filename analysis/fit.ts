@@ -188,6 +188,9 @@ export interface DataRecord {
   readonly rowsAfterFilter: number;
   /** The units, the periods and their step, in words. */
   readonly panel?: string;
+  /** The spec's `filter`, and each entry of `derive` as `name = expression`. */
+  readonly filter?: string;
+  readonly derived: readonly string[];
 }
 
 /** A whole run of a spec. */

@@ -1,5 +1,6 @@
 // A finished run as lines for the terminal: each model's table and verdict, then the files.
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
+import { group } from "d3-array";
 import {
   type BayesFit,
   checkLines,
@@ -11,7 +12,6 @@ import {
   formatEstimate,
   formatSummary,
   GP_ESTIMATOR,
-  MANUSCRIPT_FOLDER,
   type Outputs,
   parameterGroups,
   type Severity,
@@ -58,17 +58,12 @@ export function summariseRun(study: Study, { files, notes }: Outputs): string[] 
   ];
 }
 
-/** The many files for a manuscript take one line. */
+/** The files of one subfolder take one line. */
 function listFiles(files: readonly string[]): string[] {
-  const isExport = (file: string): boolean =>
-    basename(dirname(file)) === MANUSCRIPT_FOLDER && !/(report.html|results.json)$/.test(file);
-  const exported = files.filter(isExport);
-  return [
-    ...(exported.length > 0
-      ? [`Wrote ${counted(exported.length, "file")} for a manuscript to ${dirname(exported[0])}`]
-      : []),
-    ...files.filter((file) => !isExport(file)).map((file) => `Wrote ${file}`),
-  ];
+  const top = dirname(files[files.length - 1]);
+  return [...group(files, (file) => (dirname(file) === top ? file : dirname(file)))]
+    .sort(([a], [b]) => Number(files.includes(a)) - Number(files.includes(b)))
+    .map(([path, own]) => (own.length > 1 ? `Wrote ${counted(own.length, "file")} to ${path}` : `Wrote ${own[0]}`));
 }
 
 function summariseFit(fit: Fit, seed: number, isReused: boolean): string[] {

@@ -9,6 +9,7 @@ import { describePanel } from "../core/panel.ts";
 import { refuse, suggest } from "../core/problem.ts";
 import { prepareTable } from "../data/prepare.ts";
 import { openTable } from "../data/read-table.ts";
+import { printExpression } from "../grammar/print.ts";
 import { readSpec } from "../grammar/read-spec.ts";
 import type { ChecksDefinition } from "../grammar/sections/checks.ts";
 import type { ErrorsDefinition } from "../grammar/sections/errors.ts";
@@ -110,6 +111,8 @@ export async function loadSpec(input: SpecInput, options: CheckOptions): Promise
     rowsInFile: whole.rowCount,
     rowsAfterFilter: table.rowCount,
     panel: table.panel && describePanel(table.panel),
+    filter: spec.filter && printExpression(spec.filter),
+    derived: spec.derive.map(({ name, expression }) => `${name.value} = ${printExpression(expression)}`),
   };
   const readFile: Session["readFile"] = (typed, what) => ({
     path: pathOf(typed),

@@ -1,9 +1,10 @@
 // What the commands print and write when the input is right.
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
+import { parse, stringify } from "yaml";
 import { project, ROOT, SECOND_MODEL, specOf, TABLE } from "./command.ts";
 
 test("a run prints the model and a summary, and writes results that agree with its draws", () => {
@@ -151,7 +152,11 @@ const examples = readdirSync(join(ROOT, "specs")).filter((file) => file.endsWith
 
 test.each(examples)("the example %s runs and converges", (example) => {
   const here = project();
-  expect(here.run("run", join(ROOT, "specs", example), "--out", "example").status).toBe(0);
+  cpSync(join(ROOT, "specs"), here.path("specs"), { recursive: true, filter: (path) => basename(path) !== "out" });
+  // Refits have tests of their own, and the benchmark runs these specs whole.
+  const spec = here.path(join("specs", example));
+  writeFileSync(spec, stringify({ ...parse(readFileSync(spec, "utf8")), validate: undefined, subsets: undefined }));
+  expect(here.run("run", spec, "--out", "example").status).toBe(0);
   const isSimulated = /^(paper|simulated)-/.test(here.results("example").data.file);
   expect(/<h1>[^<]*SIMULATED/.test(here.read("example/report.html"))).toBe(isSimulated);
 });
