@@ -37,6 +37,12 @@ async function written(name: string, simulated: Simulated): Promise<{ spec: stri
   return { spec, model: (await checkSpec(spec)).models[0].model };
 }
 
+/** The paper's C divides by each region's median rainfall, which among thousands of simulated regions can be 0. */
+function timedPanel(regions: number): Simulated {
+  const simulated = panel(regions);
+  return { ...simulated, derive: { ...simulated.derive, C: "mean(PA, by = month_year)" } };
+}
+
 function heading(title: string, columns: readonly string[]): void {
   console.log(`\n## ${title}\n`);
   printHeadings(columns);
@@ -100,7 +106,7 @@ async function main(): Promise<void> {
   console.log(`The timed panel is simulated, with ${regions * MONTHS} rows and the formula of the paper's model 7.`);
   if (isSoftware) console.log("This is a software adapter: its times say nothing of a GPU's speed.");
   try {
-    const { spec, model } = await written("panel", panel(regions));
+    const { spec, model } = await written("panel", timedPanel(regions));
     const subject = subjectOf(model);
     await printChecks(gpu, subject, workers);
     await printRates(gpu, subject, model.rows.count, workers);

@@ -2,13 +2,15 @@
 import type { Kernels } from "../../compiler/kernel/kernel.ts";
 import { planOf } from "../../compiler/wgsl/emit.ts";
 import { constantsOf, trajectoryPlan } from "../../compiler/wgsl/trajectory.ts";
+import { withCommas } from "../../core/digits.ts";
 import { addScaled, scale } from "../../core/linear-algebra.ts";
+import { refuse } from "../../core/problem.ts";
 import type { Random } from "../../core/random.ts";
 import type { Ensemble, Outcome, Trajectory, Wanted } from "../sampler/ensemble.ts";
 import type { Metric } from "../sampler/metric.ts";
 import type { Warp } from "../sampler/warp.ts";
 import { CpuKernels, compileForCpu } from "./cpu.ts";
-import type { Gpu } from "./gpu-device.ts";
+import { type Gpu, USE_CPU } from "./gpu-device.ts";
 import { GpuMachine, limitsOf, type Order } from "./gpu-machine.ts";
 
 /** One transition as the device saw it, laid out like an outcome. NaN stands for an invalid number. */
@@ -26,8 +28,19 @@ type Layout = Omit<ReturnType<typeof trajectoryPlan>, "routines" | "ownSize">;
 /** From so low a log density, any valid point is accepted. */
 const NOWHERE = -1e30;
 
+/** A driver would take many minutes to compile a longer loop. */
+const MOST_INSTRUCTIONS = { hardware: 30_000, software: 4000 };
+
+function checkLength({ programs }: Kernels, { description }: Gpu): void {
+  const longest = Math.max(...programs.flatMap(({ loops }) => loops.map(({ instructions }) => instructions.length)));
+  const most = MOST_INSTRUCTIONS[description.isSoftware ? "software" : "hardware"];
+  if (longest <= most) return;
+  const message = `The model needs a shader of ${withCommas(longest)} operations, and this adapter's limit is ${withCommas(most)}.`;
+  refuse(undefined, message, USE_CPU);
+}
+
 /** The shared space at a reference point, worked out in double precision. */
-export function hoistedValues(kernels: Kernels, reference: Float64Array): Float64Array {
+function hoistedValues(kernels: Kernels, reference: Float64Array): Float64Array {
   const cpu = new CpuKernels(compileForCpu({ ...kernels, programs: [] }, 1), 0);
   cpu.vector("reference").set(reference);
   cpu.prepare();
@@ -73,6 +86,7 @@ export class GpuChains implements Ensemble {
     kernels: Kernels,
     { reference, metric, chains, random }: { reference: Float64Array; metric: Metric; chains: number; random: Random },
   ): Promise<GpuChains> {
+    checkLength(kernels, gpu);
     const limits = limitsOf(gpu, chains);
     const dimension = kernels.vectors.get("position")?.length ?? 0;
     const shape = { dimension, scalars: metric.axes.length, rank: metric.directions.length };

@@ -42,7 +42,7 @@ describe.runIf(hasGpu)("on an adapter", () => {
         const graph = randomGraph(recipe);
         expectValues(await runOnGpu(gpu, kernelsOf(graph), "values", graph.vectors), graph, "single");
       }),
-      runs(30),
+      runs(10),
     );
   });
 

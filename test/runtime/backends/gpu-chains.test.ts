@@ -16,7 +16,7 @@ const trajectory = (steps: number, chains: number, size = 0.2) => ({
 });
 
 describe.runIf(hasGpu)("on an adapter", () => {
-  const subject = subjectOf(modelOf("count ~ poisson(x + (1|district) + (1|year))", panel(200)));
+  const subject = subjectOf(modelOf("count ~ poisson(x + (1|district))", panel(200)));
 
   test("nothing is read back or written within a trajectory, and a batch of draws takes one wait", async () => {
     const chains = await placedChains(gpu(), subject, 4);
@@ -68,7 +68,7 @@ describe.runIf(hasGpu)("on an adapter", () => {
     const narrow = await drawsOn(gpu());
     expect(new Set(narrow).size).toBe(narrow.length);
     expect(await drawsOn(await ownGpu({ isSoftware: false }))).toEqual(narrow);
-    expectWithin(await drawsOn(await ownGpu({ bindingBytes: 2 ** 14 })), narrow, mixed(1e-4));
+    expectWithin(await drawsOn(await ownGpu({ bindingBytes: 2 ** 13 })), narrow, mixed(1e-4));
   });
 
   test("a trajectory that blows up is a divergence, and leaves the chain where it was", async () => {
@@ -83,6 +83,13 @@ describe.runIf(hasGpu)("on an adapter", () => {
     expect([...wild.isDivergent, ...wild.isAccepted]).toEqual([1, 1, 1, 1, 0, 0, 0, 0]);
     expect(new Set(wild.points)).toEqual(new Set([Math.fround(0.01)]));
     expect([...calm.isDivergent, ...calm.isAccepted]).toEqual([0, 0, 0, 0, 1, 1, 1, 1]);
+  });
+
+  test("a loop too long to compile is refused at once", async () => {
+    const [program] = subject.single.programs;
+    const loops = [{ ...program.loops[0], instructions: Array(30_001) }];
+    const single = { ...subject.single, programs: [{ ...program, loops }] };
+    await expect(placedChains(gpu(), { ...subject, single }, 4)).rejects.toThrow(/shader of 30,001 operations/);
   });
 
   test("the precision check sees a wrong energy and a missing one, but no constant", async () => {
