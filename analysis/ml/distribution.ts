@@ -20,6 +20,9 @@ export function samplingDistribution(
     moves: solution.coordinates.map(({ move }) => move),
     root: errors.covariance.root,
     scalars,
+    ordered: (design.model.family.vectors ?? [])
+      .filter(({ isOrdered }) => isOrdered)
+      .map(({ elements }) => elements.map((name) => design.names.indexOf(name))),
     variance: solution.leastSquares?.variance,
     flat: flatDirection(solution),
     levels: design.terms.length > 0 ? absorbedLevels(design, solution, errors, infinite) : undefined,

@@ -23,7 +23,7 @@ interface Deviation {
 }
 
 function drawsFrom(distribution: SamplingDistribution, count: number, deviate: () => Deviation): Draws {
-  const { names, estimates, scalars, levels } = distribution;
+  const { names, estimates, scalars, ordered, levels } = distribution;
   const all = names.concat(...(levels?.names ?? []));
   const values = new Float64Array(all.length * count);
   const first = scalarsStart(distribution);
@@ -34,6 +34,11 @@ function drawsFrom(distribution: SamplingDistribution, count: number, deviate: (
         at < first
           ? estimate + parameters[at]
           : displaced(scalars[at - first], estimate, parameters[at], NEAREST_TO_BOUND);
+    }
+    // Thresholds that crossed would give negative probabilities.
+    for (const positions of ordered) {
+      const sorted = Float64Array.from(positions, (at) => values[at * count + draw]).sort();
+      for (const [element, at] of positions.entries()) values[at * count + draw] = sorted[element];
     }
     for (let at = 0; levels && at < shifts.length; at++) {
       values[(names.length + at) * count + draw] = levels.estimates[at] + shifts[at];

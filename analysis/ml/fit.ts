@@ -136,6 +136,8 @@ export interface SamplingDistribution {
   readonly root: readonly Float64Array[];
   /** The map from each of the last entries to its parameter. */
   readonly scalars: readonly ScalarScale[];
+  /** The positions of the elements of each ordered vector. */
+  readonly ordered: readonly (readonly number[])[];
   /** In least squares, the last entry moves by `slope` × log(true variance / estimated variance). */
   readonly variance?: { readonly slope: number; readonly df: number };
   /** A generic direction of the coefficients and levels along which the likelihood is flat, if a term was left out. */

@@ -124,6 +124,7 @@ export function leastSquares(design: Design, form: SquaresForm): Solution | Setb
     logLikelihood: rest + (logWeights - count * (Math.log(squares / count) + 1)) / 2,
     rank,
     fullRank: rank,
+    absorbedRanks: [absorbed],
     collinear: basis.dependences,
     unbounded: [],
     informative: [],

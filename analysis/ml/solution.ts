@@ -26,6 +26,8 @@ export interface Solution extends Position {
   /** Of the predictors, on the rows that inform them, and on those that did before any reached a limit. */
   readonly rank: number;
   readonly fullRank: number;
+  /** For each channel, the part of `rank` that its absorbed terms make. */
+  readonly absorbedRanks: readonly number[];
   /** Columns that the others explain on all rows, and those that they explain only once the limits are reached. */
   readonly collinear: readonly Dependence[];
   readonly unbounded: readonly Dependence[];

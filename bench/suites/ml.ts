@@ -100,7 +100,7 @@ function conleyCost({ seeds }: SuiteOptions): void {
   const plain = timed({ type: "iid" }).seconds;
   console.log();
   printHeadings(["Conley cutoff, a million rows", "Pairs", "Seconds beyond iid errors", "Nanoseconds a pair"]);
-  for (const km of [50, 100, 200]) {
+  for (const km of [40, 80, 160]) {
     const { seconds, pairs } = timed({ type: "conley", km, lags: 4 });
     printRow([`${km} km`, shown(pairs), shown(seconds - plain), shown((1e9 * (seconds - plain)) / pairs)]);
   }

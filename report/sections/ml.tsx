@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import type { MlFit } from "../../analysis/ml/fit.ts";
 import { summaryOf } from "../../analysis/named-draws.ts";
-import { formatRatio, sentences } from "../format.ts";
+import { counted, formatCount, formatRatio, sentences } from "../format.ts";
 import { type Column, Facts, Figure, Table } from "../layout.tsx";
 import { howToReadSlopes } from "../link-scale.ts";
 import {
@@ -42,7 +42,7 @@ const RATIO: Column<Row> = {
 };
 
 export function MlCoefficients({ fit }: { fit: MlFit }): JSX.Element {
-  const { model, absorbed } = fit;
+  const { model, absorbed, separated } = fit;
   const groups = estimatedGroups(fit).map(({ heading, rows }) => ({
     heading,
     rows: rows.map((row) => rowOf(fit, row)),
@@ -62,6 +62,13 @@ export function MlCoefficients({ fit }: { fit: MlFit }): JSX.Element {
         <p>
           Absorbed, and so not listed: {describeAbsorbed(fit)}. The slopes rest only on the variation that these effects
           leave.
+        </p>
+      )}
+      {separated.rows.length > 0 && (
+        <p>
+          The estimates rest on {counted(fit.stats.n, "row")}. The model predicts the other{" "}
+          {formatCount(separated.rows.length)} with certainty (separation), and the <a href="#verdict">verdict</a> names
+          the cause.
         </p>
       )}
       <Table<Row>

@@ -60,7 +60,7 @@ function isNestedIn({ size, index }: Partition, clusters: Partition, isUsed?: Ui
 
 /** K′, which leaves out the levels of nested terms but for one intercept. As in fixest, their trends still count. */
 export function unnestedRank(
-  { rank, informative }: Solution,
+  { rank, absorbedRanks, informative }: Solution,
   terms: readonly NamedTerm[],
   clusters: readonly Partition[],
 ): { rank: number; nested: string[] } {
@@ -70,7 +70,8 @@ export function unnestedRank(
     const own = terms.filter((term) => term.channel === channel);
     const rankOf = (some: readonly AbsorbedTerm[]): number => absorbedRank(some, informative[channel]);
     const withoutTrends = own.map((term) => (nested.includes(term) ? { ...term, trend: undefined } : term));
-    left -= rankOf(withoutTrends) - Math.max(1, rankOf(own.filter((term) => !nested.includes(term))));
+    const whole = nested.some(({ trend }) => trend) ? rankOf(withoutTrends) : absorbedRanks[channel];
+    left -= whole - Math.max(1, rankOf(own.filter((term) => !nested.includes(term))));
   }
   return { rank: left, nested: nested.map(({ label }) => label) };
 }

@@ -126,9 +126,11 @@ function solutionOf(
   const fullBases = bases.map((basis, at) =>
     hasLimits && basis.dependences.length > 0 ? search.basisOn(at, everInformative[at]) : basis,
   );
-  const rankOf = (own: typeof bases, rows: readonly Uint8Array[]): number =>
-    own.reduce((sum, basis, at) => sum + (design.channels[at].isScalar ? 0 : search.rankOf(at, basis, rows[at])), 0);
-  const rank = rankOf(bases, informative);
+  const ranksOf = (own: typeof bases, rows: readonly Uint8Array[]): number[] =>
+    own.map((basis, at) => search.rankOf(at, basis, rows[at]));
+  const ofPredictors = (ranks: readonly number[]): number =>
+    ranks.reduce((sum, own, at) => sum + (design.channels[at].isScalar ? 0 : own), 0);
+  const ranks = ranksOf(bases, informative);
   const collinear = fullBases.flatMap(({ dependences }) => dependences);
   const isCollinear = new Set(collinear.map(({ column }) => column.parameter));
   return {
@@ -139,8 +141,9 @@ function solutionOf(
     curvature,
     dispersion: 1,
     logLikelihood: search.height,
-    rank,
-    fullRank: hasLimits ? rankOf(fullBases, everInformative) : rank,
+    rank: ofPredictors(ranks),
+    fullRank: ofPredictors(hasLimits ? ranksOf(fullBases, everInformative) : ranks),
+    absorbedRanks: ranks.map((rank, at) => rank - bases[at].coordinates.length),
     collinear,
     unbounded: bases.flatMap(({ dependences }) =>
       dependences.filter(({ column }) => !isCollinear.has(column.parameter)),

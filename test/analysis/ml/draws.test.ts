@@ -61,6 +61,12 @@ test("a group with no events predicts none in every draw, wherever the columns l
   expect(unidentifiedRows(fit, fit.model)).toHaveLength(0);
 });
 
+test("thresholds stay in order in every draw, also round a category with one row", () => {
+  const rows = ROWS.map((row, at) => ({ ...row, grade: at === 0 ? 2.5 : row.grade }));
+  const of = drawsByName(mlDraws(fitOf("grade ~ cumulative(x)", rows), 200, new Random(1)));
+  expect(of("b_Intercept[2]").every((value, at) => value <= of("b_Intercept[3]")[at])).toBe(true);
+});
+
 test("saving and loading changes no draw", () => {
   const { model: _, ...fit } = fitOf({ formula: `count ~ poisson(${TERMS})`, errors: "robust" });
   const loaded = unpack(Buffer.concat(pack(fit)));

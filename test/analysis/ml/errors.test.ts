@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { Neighbours } from "../../../analysis/ml/errors/neighbours.ts";
 import { sortRows } from "../../../analysis/ml/errors/sort-rows.ts";
 import { readSpec } from "../../../grammar/read-spec.ts";
+import { mlMethods } from "../../../report/methods/ml.ts";
 import { refusal } from "../../grammar/inspect.ts";
 import { specText } from "../../models.ts";
 import { fitOf, PANEL, ROWS, warnings } from "./fits.ts";
@@ -95,6 +96,13 @@ test("scores that cancel give no error, and not a tiny one", () => {
   });
   expect(global.summaries.get("b_x")?.se).toBeNaN();
   expect(warnings(global, "Standard errors")).toContain("no standard error");
+});
+
+test("the methods state the errors that were used, and the rows that were left out", () => {
+  const text = mlMethods(fitOf("count ~ poisson(x + fe(unit))", ROWS, PANEL));
+  expect(text).toContain("clustered by unit (29 clusters)");
+  expect(text).toContain(`${ROWS.filter(({ unit }) => unit === 7).length} further rows`);
+  expect(text).toContain("t distribution with 28 degrees of freedom");
 });
 
 test("iid errors on overdispersed counts get a warning", () => {
