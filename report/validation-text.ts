@@ -31,9 +31,12 @@ function rowsOf(runs: readonly ValidationRun[]): ScoreRow[] {
   );
   const baselines = Object.entries(FORECASTER_NAMES).flatMap(([forecaster, name]) => {
     const own = all.filter((row) => row.forecaster === forecaster);
-    return groups(own, ({ scores }) =>
-      [scores.rmse, scores.log_score].map(({ value }) => value.toPrecision(8)).join(),
-    ).map(([, alike]) => {
+    // A lag costs a model a few training rows, which is no reason to list its naive forecast again.
+    const kindOf = ({ run, scores }: ScoreRow): string =>
+      forecaster === "linear"
+        ? scores.rmse.value.toPrecision(8)
+        : run.folds.map(({ tallies }) => tallies.model?.count).join();
+    return groups(own, kindOf).map(([, alike]) => {
       const isShared = alike.length === all.filter((row) => row.forecaster === "model").length;
       return { ...alike[0], name: isShared ? name : `${name}, for ${listed(alike.map(({ run }) => run.model))}` };
     });
@@ -80,7 +83,8 @@ export function foldsWon({ folds }: ValidationRun): string {
 export function shortfallsOf(run: ValidationRun, namesSubset: boolean): string[] {
   const { model, subset, folds } = run;
   const subject = namesSubset ? `${model} (${subset})` : model;
-  const example = (some: typeof folds): string => `In ${some[0].label}: ${some[0].reasons.slice(0, 2).join(" ")}`;
+  const example = (some: typeof folds): string =>
+    `For example, ${some[0].label}: ${some[0].reasons.slice(0, 2).join(" ")}`;
   const failed = folds.filter(({ status }) => status === "failed");
   const others = folds.filter(({ status, reasons }) => status !== "failed" && reasons.length > 0);
   const heldOut = folds.reduce((sum, fold) => sum + fold.heldOut, 0);

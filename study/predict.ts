@@ -1,25 +1,29 @@
 // Replays a fit on the rows of another table.
 import { existsSync, readdirSync, statSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import type { Study } from "../analysis/fit.ts";
 import { GROUP_CHOICES, type GroupChoice } from "../analysis/prediction/draw-source.ts";
-import { forecast } from "../analysis/prediction/forecast.ts";
-import { type RowPredictions, summariseForecasts } from "../analysis/prediction/predictions.ts";
-import type { Outcome } from "../analysis/prediction/row-forecast.ts";
+import { feedsBack } from "../analysis/prediction/feedback.ts";
+import { FIGURES, joinShares, type RowPredictions } from "../analysis/prediction/predictions.ts";
 import { withCommas } from "../core/digits.ts";
 import { refuse, suggest } from "../core/problem.ts";
 import type { Table } from "../core/table.ts";
 import { uncheckedColumnNamed } from "../data/columns.ts";
 import { labelAt } from "../data/labels.ts";
-import { replayTable } from "../data/prepare.ts";
+import { type Replayed, replayTable } from "../data/prepare.ts";
 import { openTable } from "../data/read-table.ts";
 import { LIMITS } from "../grammar/limits.ts";
 import { printExpression } from "../grammar/print.ts";
 import type { ModelSpec } from "../grammar/spec.ts";
+import { sharedNumbers } from "./chains.ts";
 import { readBytes } from "./files.ts";
 import { fitFile } from "./output-folder.ts";
-import type { Progress } from "./progress.ts";
+import { predictShare, type Settings, type ShareJob, type WorkerShareJob } from "./predict-share.ts";
+import { MILLISECONDS_BETWEEN_REPORTS, type Progress, trackerFor } from "./progress.ts";
 import { loadFit, type SavedFit } from "./saved-fit.ts";
+import { threadsInMemory } from "./thread-room.ts";
+import { Workers } from "./workers.ts";
 
 export interface PredictOptions {
   /** Which model of a run, if it has several. */
@@ -49,7 +53,9 @@ export interface Predictions extends RowPredictions {
 }
 
 const DRAWS = { usual: 4000, minimum: 100, maximum: 100_000 };
-const MILLISECONDS_BETWEEN_REPORTS = 100;
+/** About what it costs to start a thread and hand it the table. */
+const LEAST_DRAWS_PER_THREAD = 2e6;
+const PHASE = "predicting";
 
 const GROUP_NOTES: Record<GroupChoice, string[]> = {
   own: [],
@@ -62,8 +68,10 @@ export async function predict(from: Study | string, data: string, options: Predi
   const fitted = typeof from === "string" ? openFit(from, options.model) : fitOf(from, options.model);
   const { spec, entry, encodings } = fitted;
   const { groups = "own", level = 0.95, draws = DRAWS.usual, seed = fitted.seed, keep = [] } = options;
-  checkSettings({ groups, level, draws, seed });
-  const table = await openTable(data, readBytes(data, "table"));
+  const settings = { groups, level, draws, seed };
+  checkSettings(settings);
+  const file = { path: data, bytes: readBytes(data, "table") };
+  const table = await openTable(file.path, file.bytes);
   const replayed = replayTable(spec, table, encodings);
   const { panel } = replayed.table;
   const keys = [panel?.unitName, panel?.timeName].filter((name) => name !== undefined && table.columns.has(name));
@@ -74,10 +82,12 @@ export async function predict(from: Study | string, data: string, options: Predi
   if (fitted.fit.verdict.severity === "failure")
     notes.add("This fit FAILED its checks. Do not rely on its predictions.");
   if (spec.filter) notes.add("The spec's filter does not apply here: every row is predicted.");
-  const onNote = (note: string) => void notes.add(note);
-  const outcomes = forecast(fitted, replayed, { draws, seed, groups, isMarginal: true, sharesNoise: true, onNote });
-  const report = (done: number) => options.onProgress?.({ model, phase: "predicting", done, total: table.rowCount });
-  const predicted = summariseForecasts(reported(outcomes, report), table, { level, groups });
+  const columns = FIGURES.map(() => sharedNumbers(table.rowCount).fill(Number.NaN));
+  const job = { fitted, settings, columns, part: 0, parts: 1 };
+  const shares = (await onThreads(job, file, replayed, options)) ?? [
+    predictShare(job, replayed, reporter(model, table.rowCount, options)),
+  ];
+  const predicted = joinShares(shares, columns, data);
   return {
     ...predicted,
     model,
@@ -85,20 +95,41 @@ export async function predict(from: Study | string, data: string, options: Predi
     level,
     rows: { unit: table.origin.unit, numbers: table.records.map((record) => table.origin.numberOf(record)) },
     kept,
-    notes: [...predicted.notes, ...notes],
+    notes: [...new Set([...predicted.notes, ...notes, ...shares.flatMap((share) => share.notes)])],
   };
 }
 
-/** The work never waits, so no timer could report on it. */
-function* reported(outcomes: Iterable<Outcome>, report: (done: number) => void): Generator<Outcome> {
-  let [done, due] = [0, performance.now() + MILLISECONDS_BETWEEN_REPORTS];
-  for (const outcome of outcomes) {
-    yield outcome;
-    done++;
-    if (performance.now() < due) continue;
-    report(done);
-    due = performance.now() + MILLISECONDS_BETWEEN_REPORTS;
+/** Nothing, where one thread is enough, must take the periods in turn, or has an error to show. A row's figures are the same either way. */
+async function onThreads(
+  job: ShareJob,
+  file: WorkerShareJob["file"],
+  { table }: Replayed,
+  { onProgress }: PredictOptions,
+) {
+  const { spec, entry, fit } = job.fitted;
+  const worthwhile = Math.floor((table.rowCount * job.settings.draws) / LEAST_DRAWS_PER_THREAD);
+  const parts = Math.min(availableParallelism(), worthwhile, threadsInMemory(file.bytes.length, fit));
+  if (parts < 2 || (table.panel && feedsBack(spec, entry, table))) return undefined;
+  const workers = new Workers(parts);
+  try {
+    const shares = await trackerFor(entry.name.value, onProgress)(PHASE, table.rowCount, (done) =>
+      workers.onEach(parts, "predict", (part) => ({ ...job, part, parts, file, done })),
+    );
+    return shares.every((share) => share !== undefined) ? shares : undefined;
+  } finally {
+    await workers.close();
   }
+}
+
+/** Work on this thread never waits, so no timer could report on it. */
+function reporter(model: string, total: number, { onProgress }: PredictOptions): () => void {
+  let [done, due] = [0, performance.now() + MILLISECONDS_BETWEEN_REPORTS];
+  return () => {
+    done++;
+    if (performance.now() < due) return;
+    onProgress?.({ model, phase: PHASE, done, total });
+    due = performance.now() + MILLISECONDS_BETWEEN_REPORTS;
+  };
 }
 
 function cellsOf(table: Table, name: string): (string | undefined)[] {
@@ -106,12 +137,7 @@ function cellsOf(table: Table, name: string): (string | undefined)[] {
   return Array.from(table.records, (_, row) => labelAt(column, row));
 }
 
-function checkSettings({
-  groups,
-  level,
-  draws,
-  seed,
-}: Required<Pick<PredictOptions, "groups" | "level" | "draws" | "seed">>) {
+function checkSettings({ groups, level, draws, seed }: Settings): void {
   if (!GROUP_CHOICES.includes(groups)) {
     refuse(undefined, `"${groups}" is no choice of groups.`, suggest(String(groups), GROUP_CHOICES, "choices"));
   }
@@ -160,7 +186,7 @@ function openFit(path: string, wanted: string | undefined): SavedFit {
 function fitOf({ spec, seed, fits }: Study, wanted: string | undefined): SavedFit {
   const names = fits.map(({ model }) => model.name);
   const name = chooseModel(names, wanted, "The study");
-  const fit = fits[names.indexOf(name)];
-  const entry = spec.models.find((model) => model.name.value === name) as ModelSpec;
-  return { spec, entry, seed, encodings: fit.model.encodings, fit };
+  const { model, ...fit } = fits[names.indexOf(name)];
+  const entry = spec.models.find((one) => one.name.value === name) as ModelSpec;
+  return { spec, entry, seed, encodings: model.encodings, fit };
 }

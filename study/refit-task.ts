@@ -1,4 +1,4 @@
-// A worker thread's share of a validation. It has a bundle of its own, so that a plain run's threads start without it.
+// A worker thread's share of a validation.
 import type { Job } from "../analysis/validation/plan.ts";
 import { type Assignment, Refitter } from "../analysis/validation/refitter.ts";
 import type { Fold, SubsetFit } from "../analysis/validation/validation.ts";

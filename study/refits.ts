@@ -4,33 +4,21 @@ import type { Fit } from "../analysis/fit.ts";
 import type { Job } from "../analysis/validation/plan.ts";
 import { type Assignment, Refitter } from "../analysis/validation/refitter.ts";
 import type { Fold, SubsetFit } from "../analysis/validation/validation.ts";
+import type { Model } from "../compiler/model/model.ts";
 import { fitModel } from "./fit-model.ts";
 import { trackerFor } from "./progress.ts";
 import type { Session } from "./session.ts";
+import { threadsInMemory } from "./thread-room.ts";
 import { USUAL_CHAINS } from "./workers.ts";
 
-/** A thread's own heap, and how many copies of its table and its draws a fit is taken to make. */
-const [BYTES_PER_THREAD, COPIES] = [100e6, 8];
-const SHARE_OF_MEMORY = 0.5;
-
-/** A generous guess, from the fit to all rows. */
-function bytesPerRefit(fit: Fit, { file }: Session): number {
-  const { rows, predictors } = fit.model;
-  const columns =
-    predictors.flatMap(({ slopes, bases }) => [...slopes, ...bases.flatMap((basis) => basis.columns)]).length + 1;
-  const covariance = predictors[0].gps.length > 0 ? 3 * rows.count ** 2 : 0;
-  const draws = fit.kind === "bayes" ? fit.draws.values.length : 0;
-  return (
-    BYTES_PER_THREAD +
-    COPIES * file.bytes.length +
-    Float64Array.BYTES_PER_ELEMENT * (COPIES * (rows.count * columns + draws) + covariance)
-  );
-}
+const cellsOf = ({ rows, predictors }: Model): number =>
+  rows.count *
+  (1 + predictors.flatMap(({ slopes, bases }) => [...slopes, ...bases.flatMap(({ columns }) => columns)]).length);
 
 /** The results follow `jobs`, and are the same on any number of threads. */
 export function runRefits(session: Session, assignment: Assignment, fit: Fit, jobs: readonly Job[], phase: string) {
   const { workers, file, whole, backend, onProgress } = session;
-  const room = Math.floor((SHARE_OF_MEMORY * process.availableMemory()) / bytesPerRefit(fit, session));
+  const room = threadsInMemory(file.bytes.length, fit, cellsOf(fit.model));
   const threads = Math.min(workers.cores, jobs.length, room);
   const isOnGpu = fit.kind === "bayes" && fit.backend === "gpu";
   // One fit that runs alone keeps about as many threads busy as it has chains.

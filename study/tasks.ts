@@ -13,7 +13,9 @@ import type { CpuTarget } from "../runtime/backends/cpu-target.ts";
 import type { Board } from "../runtime/backends/team.ts";
 import { Chain, type Tuning } from "../runtime/sampler/chain.ts";
 import type { Metric } from "../runtime/sampler/metric.ts";
-import type { RefitJobs, Refitted } from "./refit-task.ts";
+import type * as LargeTasks from "./large-tasks.ts";
+import type { WorkerShareJob } from "./predict-share.ts";
+import type { RefitJobs } from "./refit-task.ts";
 import { reportDraws, writeDraws } from "./report-draws.ts";
 import { STREAMS } from "./streams.ts";
 
@@ -101,8 +103,11 @@ function sampleChain(job: SampleJob, target: CpuTarget, number: number): ChainRe
   };
 }
 
+const largeTasks = (): typeof LargeTasks => createRequire(import.meta.url)("#large-tasks");
+
 export const TASKS = {
-  refit: (jobs: RefitJobs): Promise<Refitted[]> => createRequire(import.meta.url)("#refit-task").refitClaimed(jobs),
+  refit: (jobs: RefitJobs) => largeTasks().refitClaimed(jobs),
+  predict: (job: WorkerShareJob) => largeTasks().predictOnWorker(job),
 
   sample(job: SampleJob): ChainResult[] {
     if (job.from === 0) running.clear();

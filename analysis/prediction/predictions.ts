@@ -1,7 +1,6 @@
 // Each row's forecast as a few figures, with what the reader must know about them.
 import { withCommas } from "../../core/digits.ts";
 import { refuse } from "../../core/problem.ts";
-import type { Table } from "../../core/table.ts";
 import { varianceOf } from "../moments.ts";
 import { normalQuantile } from "../normal-scores.ts";
 import { quantile } from "../quantile.ts";
@@ -26,6 +25,7 @@ export interface RowPredictions {
 }
 
 const MOST_REASONS_LISTED = 5;
+const NOT_PREDICTED = "not predicted, because";
 
 /** In the order of `FIGURES`. */
 function figuresOf(
@@ -74,51 +74,67 @@ function traitsOf(forecast: RowForecast, groups: GroupChoice): [string, string][
 
 const rowsAre = (count: number): string => (count === 1 ? "1 row is" : `${withCommas(count)} rows are`);
 
-/** `table` is the file's, so that a record is a row. `level` is the share that each interval holds. */
-export function summariseForecasts(
+/** What became of some of the rows, beside their figures. */
+export interface Share {
+  /** By record. A row that was predicted and is not unusual has an empty text. */
+  readonly remarks: ReadonlyMap<number, string>;
+  /** The number of rows, by why they were not predicted and by what is unusual about them. */
+  readonly reasons: ReadonlyMap<string, number>;
+  readonly traits: ReadonlyMap<string, number>;
+}
+
+/** Writes each row's `FIGURES` at its record in `columns`. `level` is the share that each interval holds. */
+export function recordForecasts(
   outcomes: Iterable<Outcome>,
-  table: Table,
+  columns: readonly Float64Array[],
   { level, groups }: { level: number; groups: GroupChoice },
-): RowPredictions {
-  const columns = FIGURES.map(() => new Float64Array(table.rowCount).fill(Number.NaN));
-  const remarks = new Array<string | undefined>(table.rowCount).fill(undefined);
+): Share {
+  const remarks = new Map<number, string>();
   const sorters = [new SampleSorter(), new SampleSorter()];
   const [reasons, traits] = [new Map<string, number>(), new Map<string, number>()];
-  let predicted = 0;
   for (const outcome of outcomes) {
-    const row = outcome.record;
+    const { record } = outcome;
     if ("reason" in outcome) {
-      remarks[row] = `not predicted, because ${outcome.reason}`;
+      remarks.set(record, `${NOT_PREDICTED} ${outcome.reason}`);
       countUnder(reasons, outcome.reason);
       continue;
     }
-    predicted++;
-    for (const [at, value] of figuresOf(outcome, (1 - level) / 2, sorters).entries()) columns[at][row] = value;
+    for (const [at, value] of figuresOf(outcome, (1 - level) / 2, sorters).entries()) columns[at][record] = value;
     const own = traitsOf(outcome, groups);
     for (const [, sentence] of own) countUnder(traits, sentence);
-    remarks[row] = own.map(([words]) => words).join("; ") || undefined;
+    remarks.set(record, own.map(([words]) => words).join("; "));
   }
+  return { remarks, reasons, traits };
+}
 
-  const commonest = [...reasons].sort(([, a], [, b]) => b - a);
-  const { file } = table.origin;
-  if (predicted === 0) {
+/** The largest first, in an order that does not depend on how the rows were shared. */
+function totalled(counts: readonly ReadonlyMap<string, number>[]): [string, number][] {
+  const totals = new Map<string, number>();
+  for (const [text, count] of counts.flatMap((own) => [...own])) totals.set(text, (totals.get(text) ?? 0) + count);
+  return [...totals].sort(([a, first], [b, second]) => second - first || (a < b ? -1 : 1));
+}
+
+/** Refuses a table of which no row was predicted. */
+export function joinShares(shares: readonly Share[], columns: readonly Float64Array[], file: string): RowPredictions {
+  const remarks = new Array<string | undefined>(columns[0].length).fill(`${NOT_PREDICTED} it has no unit or no time`);
+  for (const share of shares) for (const [record, remark] of share.remarks) remarks[record] = remark || undefined;
+  const reasons = totalled(shares.map((share) => share.reasons));
+  if (remarks.every((remark) => remark?.startsWith(NOT_PREDICTED))) {
     refuse(
       { file },
-      `No row can be predicted, because ${commonest[0][0]}.`,
+      `No row can be predicted, because ${reasons[0][0]}.`,
       "Give rows that the model can read, or use another model.",
     );
   }
-  const unplaced = table.rowCount - predicted - commonest.reduce((sum, [, count]) => sum + count, 0);
-  if (unplaced > 0) commonest.push(["the panel has no unit or no time for them", unplaced]);
   return {
-    figures: Object.fromEntries(FIGURES.map((name, at) => [name, columns[at]])) as RowPredictions["figures"],
+    figures: Object.fromEntries(FIGURES.map((name, at) => [name, columns[at].slice()])) as RowPredictions["figures"],
     remarks,
     notes: [
-      ...commonest
+      ...reasons
         .slice(0, MOST_REASONS_LISTED)
-        .map(([reason, count]) => `${rowsAre(count)} not predicted, because ${reason}.`),
-      ...(commonest.length > MOST_REASONS_LISTED ? ["Further rows are not predicted, and each says why."] : []),
-      ...[...traits].map(([sentence, count]) => `${rowsAre(count)} ${sentence}.`),
+        .map(([reason, count]) => `${rowsAre(count)} ${NOT_PREDICTED} ${reason}.`),
+      ...(reasons.length > MOST_REASONS_LISTED ? ["Further rows are not predicted, and each says why."] : []),
+      ...totalled(shares.map(({ traits }) => traits)).map(([sentence, count]) => `${rowsAre(count)} ${sentence}.`),
     ],
   };
 }

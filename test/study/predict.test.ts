@@ -1,7 +1,7 @@
 // Prediction from whole fits, by the library and by the command.
 import { expect, test } from "vitest";
 import { Random } from "../../core/random.ts";
-import { fitSpec, predict, writeStudy } from "../../index.ts";
+import { fitSpec, InputError, predict, writeStudy } from "../../index.ts";
 import { project } from "../cli/command.ts";
 import { csvOf } from "../models.ts";
 import { MOST_ERRORS, sum } from "../monte-carlo.ts";
@@ -74,6 +74,15 @@ test.each([
   const { figures } = await on(fresh.toReversed());
   for (const [name, values] of Object.entries(figures)) expect(values.toReversed()).toEqual(predictions.figures[name]);
   expect(predictions.remarks.slice(0, 3)).toEqual([undefined, undefined, expect.stringContaining("value of x")]);
+});
+
+test("a long table, shared among threads, gets the figures and the errors of a short one", async () => {
+  const { on } = await fitted({ formula: "y ~ normal(log(x + 1))", method: "ml" });
+  const rows = Array.from({ length: 1000 }, (_, row) => ({ x: row === 5 ? "" : row, id: row }));
+  const [long, short] = [await on(rows), await on(rows.slice(0, 9))];
+  for (const [name, values] of Object.entries(short.figures)) expect(long.figures[name].slice(0, 9)).toEqual(values);
+  expect([long.figures.upper.filter(Number.isNaN).length, long.notes]).toEqual([1, short.notes]);
+  await expect(on(rows.with(7, { x: -2, id: 7 }))).rejects.toBeInstanceOf(InputError);
 });
 
 test("a Gaussian process gives both SDs, on the response's scale", async () => {
