@@ -15,8 +15,7 @@ const NUDGE = 1e-12;
 export function stratifiedNormals(count: number, random: Random): Float64Array {
   const values = new Float64Array(count);
   for (let slice = 0; slice < count; slice++) {
-    const p = (slice + random.uniform()) / count;
-    values[slice] = p <= 0.5 ? normalQuantile(p) : -normalQuantile(Math.max(1 - p, Number.EPSILON));
+    values[slice] = normalQuantile(Math.min((slice + random.uniform()) / count, 1 - Number.EPSILON));
   }
   return shuffle(values, random);
 }
