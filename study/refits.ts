@@ -11,6 +11,9 @@ import type { Session } from "./session.ts";
 import { threadsInMemory } from "./thread-room.ts";
 import { USUAL_CHAINS } from "./workers.ts";
 
+/** Least squares on fewer rows than this, over all jobs, is done before the threads have loaded the compiler. */
+const LEAST_ROWS_SHARED = 2000;
+
 const cellsOf = ({ rows, predictors }: Model): number =>
   rows.count *
   (1 + predictors.flatMap(({ slopes, bases }) => [...slopes, ...bases.flatMap(({ columns }) => columns)]).length);
@@ -22,7 +25,12 @@ export function runRefits(session: Session, assignment: Assignment, fit: Fit, jo
   const threads = Math.min(workers.cores, jobs.length, room);
   const isOnGpu = fit.kind === "bayes" && fit.backend === "gpu";
   // One fit that runs alone keeps about as many threads busy as it has chains.
-  const isShared = !isOnGpu && threads > 1 && (fit.kind === "ml" || threads >= Math.min(workers.cores, USUAL_CHAINS));
+  const isShared =
+    !isOnGpu &&
+    threads > 1 &&
+    (fit.kind === "ml"
+      ? fit.model.rows.count * jobs.length >= LEAST_ROWS_SHARED
+      : threads >= Math.min(workers.cores, USUAL_CHAINS));
 
   return trackerFor(fit.model.name, onProgress)(phase, jobs.length, async (done) => {
     const results: (Fold | SubsetFit)[] = [];

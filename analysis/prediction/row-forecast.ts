@@ -69,12 +69,16 @@ export function rowForecaster(
 
   function logScore(row: number, y: number): number {
     let highest = -Infinity;
+    let isDefined = false;
     for (let draw = 0; draw < count; draw++) {
       parameters.valuesAt(row, draw, values);
-      logDensities[draw] = distribution.logDensity(y, values);
+      // A draw from a normal approximation may leave the family's range, and then supports no outcome.
+      const logDensity = distribution.logDensity(y, values);
+      logDensities[draw] = Number.isNaN(logDensity) ? -Infinity : logDensity;
+      isDefined ||= !Number.isNaN(logDensity);
       highest = Math.max(highest, logDensities[draw]);
     }
-    if (!Number.isFinite(highest)) return highest;
+    if (!Number.isFinite(highest)) return isDefined ? highest : Number.NaN;
     let sum = 0;
     for (let draw = 0; draw < count; draw++) sum += Math.exp(logDensities[draw] - highest);
     return highest + Math.log(sum / count);

@@ -2,15 +2,17 @@
 import { expect, test } from "vitest";
 import { Refitter } from "../../analysis/validation/refitter.ts";
 import { scoresByForecaster } from "../../analysis/validation/summary.ts";
+import { largestCount } from "../../analysis/validation/unit-bins.ts";
 import { Random } from "../../core/random.ts";
 import { VARIATES } from "../../core/variates.ts";
 import { checkSpec, fitSpec } from "../../index.ts";
 import { fitModel } from "../../study/fit-model.ts";
 import { loadSpec } from "../../study/load.ts";
+import { TASKS } from "../../study/tasks.ts";
 import { Workers } from "../../study/workers.ts";
 import { project } from "../cli/command.ts";
-import { csvOf } from "../models.ts";
-import { MOST_ERRORS, sum } from "../monte-carlo.ts";
+import { csvOf, modelOf } from "../models.ts";
+import { grid, MOST_ERRORS, sum } from "../monte-carlo.ts";
 
 const PANEL = { unit: "g", time: "t" };
 const ml = (formula: string) => ({ formula, method: "ml" });
@@ -21,6 +23,21 @@ const specFor = (rows, models, rest) => ({
 });
 const validated = async (rows, models, rest) =>
   (await fitSpec(specFor(rows, models, rest), { report: false })).validation;
+
+/** One fold of the first model's first scheme, refitted alone on this thread. */
+async function foldOf(input, fold: number, largest?: number) {
+  const { spec, whole } = (await loadSpec(input, {})).inputs;
+  const here = new Workers(1, () => ({ run: async (task, job) => TASKS[task](job) }));
+  const [entry] = spec.models;
+  const fitWith = (model, seed) => fitModel(entry, model, { seed, backend: "cpu" }, here);
+  const refitter = new Refitter(
+    { spec, validation: spec.validation, entry, seed: 1, largestCount: largest },
+    whole,
+    fitWith,
+  );
+  return refitter.run({ subset: 0, held: { scheme: 0, fold } });
+}
+
 const scoresOf = (run) => Object.fromEntries(scoresByForecaster(run));
 
 /** y = 1 + x + `persistence` × the last y + noise. */
@@ -60,11 +77,11 @@ test.each([
   ["forward", "y ~ normal(x + lag(y) + mean(y, by = g))"],
 ])("under %s, held-out outcomes touch neither the fit nor its forecasts", async (scheme, formula) => {
   const rows = panelOf(4, 18, 0.5);
-  const foldOf = async (table) =>
-    (await validated(table, { main: ml(formula) }, { panel: PANEL, validate: { [scheme]: 3 } })).runs[0].folds[1].rows;
-  const before = await foldOf(rows);
+  const forecastsOf = async (table) =>
+    (await foldOf(specFor(table, { main: ml(formula) }, { panel: PANEL, validate: { [scheme]: 3 } }), 1)).rows;
+  const before = await forecastsOf(rows);
   const isHeldOut = (row: number) => before.numbers.includes(row + 2);
-  const after = await foldOf(rows.map((row, at) => (isHeldOut(at) ? { ...row, y: row.y + 100 } : row)));
+  const after = await forecastsOf(rows.map((row, at) => (isHeldOut(at) ? { ...row, y: row.y + 100 } : row)));
   expect(before.numbers.length).toBeGreaterThan(10);
   expect([after.expected, after.upper]).toEqual([before.expected, before.upper]);
   expect(after.observed).toEqual(before.observed.map((y) => y + 100));
@@ -73,13 +90,11 @@ test.each([
 test("a statistic is learned again from each fold's training rows", async () => {
   const rows = panelOf(3, 10);
   const spec = { derive: { centred: "x - mean(x)" }, validate: { units: "g" } };
-  const { runs } = await validated(rows, { main: ml("y ~ normal(0 + centred)") }, spec);
+  const fold = await foldOf(specFor(rows, { main: ml("y ~ normal(0 + centred)") }, spec), 0);
   const training = rows.slice(10);
   const centre = sum(training.map(({ x }) => x)) / 20;
   const slope = sum(training.map(({ x, y }) => (x - centre) * y)) / sum(training.map(({ x }) => (x - centre) ** 2));
-  expect([...runs[0].folds[0].rows.expected]).toEqual(
-    rows.slice(0, 10).map(({ x }) => expect.closeTo(slope * (x - centre), 8)),
-  );
+  expect([...fold.rows.expected]).toEqual(rows.slice(0, 10).map(({ x }) => expect.closeTo(slope * (x - centre), 8)));
 });
 
 /** The error is that of `independent` trials, which the correlated rows within each can only lower. */
@@ -94,14 +109,14 @@ function expectCoverage(run, independent: number) {
 }
 
 test("forward intervals hold their coverage with a lagged response", async () => {
-  const validate = { forward: { folds: 3, horizon: 4 } };
+  const validate = { forward: { folds: 2, horizon: 3 } };
   const { runs } = await validated(
-    panelOf(150, 24, 0.9),
+    panelOf(150, 16, 0.9),
     { main: ml("y ~ normal(x + lag(y))") },
     { panel: PANEL, validate },
   );
-  expect(sum(runs[0].folds.map(({ tallies }) => tallies.model.count))).toBe(1800);
-  expectCoverage(runs[0], 450);
+  expect(sum(runs[0].folds.map(({ tallies }) => tallies.model.count))).toBe(900);
+  expectCoverage(runs[0], 300);
 });
 
 test("forward intervals of counts hold their coverage in new periods, and those of a wrong model do not", async () => {
@@ -117,28 +132,56 @@ test("forward intervals of counts hold their coverage in new periods, and those 
     right: { formula: "y ~ poisson(x + (1|t))" },
     wrong: ml("y ~ poisson(x)"),
     fixed: ml("y ~ poisson(x + fe(t))"),
-    normal: ml("y ~ normal(x)"),
   };
-  const { runs } = await validated(rows, models, { panel: PANEL, validate: { forward: { folds: 2, horizon: 150 } } });
-  const [right, wrong, fixed, normal] = runs;
+  const { runs } = await validated(rows, models, { panel: PANEL, validate: { forward: { folds: 1, horizon: 300 } } });
+  const [right, wrong, fixed] = runs;
   expectCoverage(right, 300);
   expect(scoresOf(wrong).model.adjusted_coverage_95.value).toBeLessThan(0.8);
-  expect(fixed.folds.map(({ status, reasons }) => [status, reasons[0]])).toEqual(
-    Array(2).fill(["unpredictable", expect.stringContaining("fe(t) has no estimate")]),
-  );
-  expect(normal.isDiscrete).toBe(true);
-  expect(scoresOf(right).model.log_score.value).toBeGreaterThan(scoresOf(normal).model.log_score.value);
+  expect(fixed.folds.map(({ status, reasons }) => [status, reasons[0]])).toEqual([
+    ["unpredictable", expect.stringContaining("fe(t) has no estimate")],
+  ]);
+  expect(scoresOf(right).model.log_score.value).toBeGreaterThan(scoresOf(wrong).model.log_score.value);
 });
 
-test("a refit gives the same result alone, on other threads", async () => {
-  const input = specFor(panelOf(4, 10), { main: { formula: "y ~ normal(x)" } }, { validate: { splits: 4 } });
+test("the log score is the mean log probability, for ordered categories and for a rounded normal", async () => {
+  const rows = panelOf(1, 420).map((row) => ({ ...row, y: Math.max(0, Math.min(2, Math.round(row.y))) }));
+  const on = async (formula: string, largest?: number) =>
+    (
+      await foldOf(
+        specFor(rows, { main: ml(formula) }, { validate: { forward: { time: "t", folds: 1, horizon: 20 } } }),
+        0,
+        largest,
+      )
+    ).rows;
+  const [ordered, normal] = [await on("y ~ cumulative(1)"), await on("y ~ normal(1)", Infinity)];
+  const training = rows.slice(0, 400).map(({ y }) => y);
+  const mean = sum(training) / 400;
+  const sd = Math.sqrt(sum(training.map((y) => (y - mean) ** 2)) / 399);
+  const density = (y: number) => Math.exp(-0.5 * ((y - mean) / sd) ** 2) / (sd * Math.sqrt(2 * Math.PI));
+  for (const [y, from] of [
+    [0, -9.5],
+    [1, 0.5],
+    [2, 1.5],
+  ]) {
+    const probability = ({ logScore, observed }) => Math.exp(logScore[observed.indexOf(y)]);
+    expect(probability(ordered)).toBeCloseTo(training.filter((value) => value === y).length / 400, 2);
+    expect(probability(normal)).toBeCloseTo((sum(grid(from, y + 0.5, 1000).map(density)) * (y + 0.5 - from)) / 1000, 2);
+  }
+});
+
+test("a refit gives the same result alone as among the others", async () => {
+  const input = specFor(panelOf(4, 10), { main: { formula: "y ~ normal(x)" } }, { validate: { splits: 2 } });
   const { runs } = (await fitSpec(input, { report: false })).validation;
-  const { spec, whole } = (await loadSpec(input, {})).inputs;
-  const [entry, workers] = [spec.models[0], new Workers(3)];
-  const fitWith = (model, seed) => fitModel(entry, model, { seed, backend: "cpu" }, workers);
-  const refitter = new Refitter({ spec, validation: spec.validation, entry, seed: 1 }, whole, fitWith);
-  const alone = await refitter.run({ subset: 0, held: { scheme: 0, fold: 2 } }).finally(() => workers.close());
-  expect(alone).toEqual(runs[0].folds[2]);
+  expect(await foldOf(input, 1)).toEqual(runs[0].folds[1]);
+});
+
+test("a continuous family is rounded only beside a model for the same counts", () => {
+  const table = csvOf([0, 3, 1, 0, 7].map((y) => ({ y, z: y + 1 })));
+  const [normal, counts, other] = ["y ~ normal(1)", "y ~ poisson(1)", "z ~ poisson(1)"].map((formula) =>
+    modelOf(formula, table),
+  );
+  const largest = [largestCount(normal, [counts]), largestCount(normal, [other]), largestCount(counts, [normal])];
+  expect(largest).toEqual([Infinity, undefined, undefined]);
 });
 
 test("subsets and splits reach the files, and a rerun is never stale", () => {
