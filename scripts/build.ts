@@ -16,10 +16,10 @@ const stamped = (code: string): string => `${code}// ${createHash("sha256").upda
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 writeFingerprint();
 await Promise.all([mkdir("dist", { recursive: true }), generateSchema()]);
-const [library, worker, refitTask, command, launcher, warmUp] = await Promise.all([
+const [library, worker, largeTasks, command, launcher, warmUp] = await Promise.all([
   bundle("index.ts", ESM),
   bundle("study/worker.ts", COMMONJS),
-  bundle("study/refit-task.ts", COMMONJS),
+  bundle("study/large-tasks.ts", COMMONJS),
   bundle("cli/main.ts", COMMONJS),
   bundle("cli/launch.ts", { format: "cjs" }),
   bundle("scripts/warm-up.ts", { format: "cjs", packages: "external" }),
@@ -27,7 +27,7 @@ const [library, worker, refitTask, command, launcher, warmUp] = await Promise.al
 await Promise.all([
   writeFileAtomic("dist/index.js", library.code),
   writeFileAtomic("dist/worker.cjs", worker.code),
-  writeFileAtomic("dist/refit-task.cjs", refitTask.code),
+  writeFileAtomic("dist/large-tasks.cjs", largeTasks.code),
   writeFileAtomic("dist/cli.cjs", stamped(command.code)),
   writeFileAtomic("dist/tildefit.cjs", launcher.code, { mode: 0o755 }),
   writeFileAtomic("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices([...worker.inputs, ...command.inputs])),

@@ -11,7 +11,7 @@ export interface Progress {
 /** Runs `work`, which raises the counter to about `total`. */
 export type Tracker = <T>(phase: string, total: number, work: (counter: Counter) => Promise<T>) => Promise<T>;
 
-const MILLISECONDS_BETWEEN_REPORTS = 100;
+export const MILLISECONDS_BETWEEN_REPORTS = 100;
 
 export function trackerFor(model: string, onProgress?: (progress: Progress) => void): Tracker {
   return async (phase, total, work) => {

@@ -3,7 +3,7 @@ import type { Encodings } from "../../core/encodings.ts";
 import { type Place, refuse, type Span } from "../../core/problem.ts";
 import type { Column, Table, TextColumn, UncheckedColumn } from "../../core/table.ts";
 import { columnNamed, isMissing, rowsWhere, takeRows, uncheckedColumnNamed } from "../../data/columns.ts";
-import { evaluateUnchecked } from "../../data/evaluate.ts";
+import { evaluateUnchecked, looksBeyondRow } from "../../data/evaluate.ts";
 import { labelAt } from "../../data/labels.ts";
 import type { Expression } from "../../grammar/ast.ts";
 import { printExpression } from "../../grammar/print.ts";
@@ -130,7 +130,8 @@ function missingIn(column: UncheckedColumn, expression: Expression, table: Table
   if (rows.length === table.rowCount) {
     refuse(expression.span, `${label[0]} is missing in every row.`, "Remove it, or check the filter.");
   }
-  if (rows.length === 0 || expression.kind === "name") return { rows, blame: () => label };
+  if (rows.length === 0 || expression.kind === "name" || looksBeyondRow(expression))
+    return { rows, blame: () => label };
   const names = [...new Set(namesIn(expression).map(({ name }) => name))].filter((name) => table.columns.has(name));
   const sources = names.map((name) => uncheckedColumnNamed(table, name, undefined));
   const blame = (row: number): readonly string[] => {
