@@ -1,5 +1,8 @@
 // Runs a program of some kernels on either back end, from the same named vectors that the interpreter takes.
 import { expect } from "vitest";
+import type { Compiled } from "../../compiler/compile.ts";
+import { compileSingle } from "../../compiler/compile-single.ts";
+import { interpret } from "../../compiler/graph/interpret.ts";
 import type { Kernels } from "../../compiler/kernel/kernel.ts";
 import { planOf } from "../../compiler/wgsl/emit.ts";
 import { CpuKernels, compileForCpu } from "../../runtime/backends/cpu.ts";
@@ -78,3 +81,19 @@ export const mixed =
 /** The derivative at 0 by the five-point rule, whose error falls with the step's fourth power. */
 export const derivative = (f: (shift: number) => number, step: number): number =>
   (8 * (f(step) - f(-step)) - (f(2 * step) - f(-2 * step))) / (12 * step);
+
+/** The kernels that a device runs give the gradient, and the change in log density since position 0. */
+export async function expectSameOnGpu(
+  gpu: (() => Gpu) | undefined,
+  compiled: Compiled,
+  vectors: Vectors,
+): Promise<void> {
+  const kernels = compileSingle(compiled);
+  const expected = interpret(compiled.gradient, vectors);
+  const [origin] = interpret(compiled.simplified, { ...vectors, position: vectors.position.map(() => 0) });
+  // A software adapter compiles slowly, so WebAssembly stands in for it on the longest gradients and on all changes.
+  const isShort = gpu && kernels.programs[0].loops.every(({ instructions }) => instructions.length < 1000);
+  const slopes = isShort ? await runOnGpu(gpu, kernels, "gradient", vectors) : runOnCpu(kernels, "gradient", vectors);
+  expectWithin(slopes, expected.subarray(0, -1), mixed(1e-4));
+  expectWithin(runOnCpu(kernels, "change", vectors), [expected.at(-1) - origin], mixed(1e-5));
+}

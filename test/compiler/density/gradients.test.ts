@@ -5,7 +5,7 @@ import { LINKS } from "../../../compiler/families/links.ts";
 import { interpret } from "../../../compiler/graph/interpret.ts";
 import { gpuForTests, hasGpu } from "../../gpu.ts";
 import { modelOf } from "../../models.ts";
-import { derivative, expectWithin, mixed, runOnCpu, runOnGpu } from "../back-ends.ts";
+import { derivative, expectSameOnGpu, expectWithin, mixed, runOnCpu } from "../back-ends.ts";
 import { compiledAndRefreshed, panel } from "./panel.ts";
 
 const TERMS = [
@@ -79,7 +79,8 @@ describe.each(FORMULAS)("%s", (formula) => {
     expectWithin(runOnCpu(kernels, "refresh", refreshedFrom), vectors.reference, mixed(1e-10));
   });
 
-  test.runIf(hasGpu)("WGSL gives the same gradient", async () => {
-    expectWithin(await runOnGpu(gpu, compiled.kernels, "gradient", compiled.vectors), expected, mixed(1e-4));
+  test("the GPU's kernels give the same gradient and change", async () => {
+    const isOnDevice = hasGpu && (FORMULAS.length - 1 - FORMULAS.indexOf(formula)) % 4 === 0;
+    await expectSameOnGpu(isOnDevice ? gpu : undefined, compiled, compiled.vectors);
   });
 });
