@@ -14,14 +14,18 @@ export interface GpMoments {
   readonly predictiveSd: Float64Array;
 }
 
+/** A fit with one setting is conditioned once for all its uses, until its memory is wanted back. */
+const conditionedAt = new WeakMap<Float64Array, WeakRef<Predictor>>();
+
 /** The process at each of the fit's settings in turn, or at `most` of them spread evenly. It is the same object each time. */
 export function* eachSetting(
   { problem, settings, draws }: EstimatedGp,
   most = settings.length,
 ): Generator<{ process: Conditioned; predictor: Predictor; at: number; count: number }> {
   const { covariance } = problem;
-  const process = new Conditioned(problem);
-  const predictor = new Predictor(process);
+  const known = conditionedAt.get(settings[0])?.deref();
+  const predictor = known ?? new Predictor(new Conditioned(problem));
+  const { process } = predictor;
   const count = Math.min(most, settings.length);
   for (let at = 0; at < count; at++) {
     const setting = settings[Math.floor((at * settings.length) / count)];
@@ -29,8 +33,11 @@ export function* eachSetting(
     const coefficients = setting
       .slice(covariance.parameters.length)
       .map((value, which) => (draws || covariance.coefficients[which].prior.kind === "constant" ? value : Number.NaN));
-    process.condition(variancesOf(covariance, setting), coefficients);
-    process.weigh();
+    if (!known) {
+      process.condition(variancesOf(covariance, setting), coefficients);
+      process.weigh();
+      if (settings.length === 1) conditionedAt.set(setting, new WeakRef(predictor));
+    }
     yield { process, predictor, at, count };
   }
 }

@@ -6,7 +6,7 @@ import type { Conditioned } from "./conditioned.ts";
 import { Panels } from "./panels.ts";
 
 export class Predictor {
-  private readonly process: Conditioned;
+  readonly process: Conditioned;
   private readonly block: Panels;
   /** The panel of covariances between the block's rows and the fitted ones. */
   private readonly cross: number;
