@@ -16,8 +16,8 @@ import { ordinaryFit, type SearchSpace, spaceOf } from "./space.ts";
 export const NORMAL_95 = 1.959963984540054;
 /** In nats: the gain still promised at which a climb has not converged, and the gap within which optima are the same. */
 const [LARGEST_PROMISE, SAME_OPTIMUM] = [0.01, 0.2];
-/** With fewer rows than this for each hyperparameter, their best values mostly fit the noise. */
-const FEWEST_ROWS_EACH = 3;
+/** With fewer rows than this for each hyperparameter, their best values partly fit the noise. */
+const FEWEST_ROWS_EACH = 5;
 
 export const problemOf = (model: Model): GpProblem => ({
   covariance: covarianceOf(model),
