@@ -16,4 +16,5 @@ export const LIMITS = {
   chains: { minimum: 1, maximum: 64 },
   draws: { minimum: 10, maximum: 100_000 },
   warmup: { minimum: 10, maximum: 100_000 },
+  scenarioDraws: { minimum: 200, default: 1000, maximum: 100_000 },
 } as const;

@@ -1,6 +1,6 @@
 // The shape of a spec's `scenarios:`. Never loaded at run time.
 import { Type } from "@sinclair/typebox";
-import { SCENARIO_DRAWS } from "../sections/scenarios.ts";
+import { LIMITS } from "../limits.ts";
 import { keys, named, optionalSection, text } from "./parts.ts";
 
 const example = { set: { TA: "TA + sd(TA)" } };
@@ -33,7 +33,9 @@ const scenario = keys(
         examples: [["main"]],
       }),
     ),
-    draws: Type.Optional(Type.Integer({ ...SCENARIO_DRAWS, description: "The number of draws.", examples: [1000] })),
+    draws: Type.Optional(
+      Type.Integer({ ...LIMITS.scenarioDraws, description: "The number of draws.", examples: [1000] }),
+    ),
   },
   { examples: [example] },
 );

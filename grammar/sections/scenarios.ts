@@ -1,14 +1,13 @@
 // The spec's `scenarios:`: shocks and tables of new rows, under which the fitted models are projected.
 import { refuse } from "../../core/problem.ts";
 import type { Expression } from "../ast.ts";
+import { LIMITS } from "../limits.ts";
 import { parseKeys } from "../parse.ts";
 import { toDefinitions, toExpression } from "../read-family.ts";
 import { toPath } from "../read-path.ts";
 import type { Definition, Located } from "../spec.ts";
 import type { Field } from "../yaml-file.ts";
 import { toModels } from "./validation.ts";
-
-export const SCENARIO_DRAWS = { minimum: 200, default: 1000, maximum: 100_000 };
 
 export interface ScenarioDefinition {
   readonly set?: Readonly<Record<string, string>>;
@@ -65,7 +64,7 @@ function toScenario(field: Field, known: readonly string[]): ScenarioSpec {
     baseline: toExpression(field.get("baseline")),
     by: toKeys(field.get("by")),
     models: models ? toModels(models, known) : known,
-    draws: (field.get("draws")?.value as number | undefined) ?? SCENARIO_DRAWS.default,
+    draws: (field.get("draws")?.value as number | undefined) ?? LIMITS.scenarioDraws.default,
   };
 }
 

@@ -9,15 +9,23 @@ test("specs/schema.json is the schema in grammar/schema.ts", () => {
   expect(shipped).toEqual(JSON.parse(JSON.stringify(specSchema)));
 });
 
-test("reading a spec loads neither ajv nor typebox", async () => {
+async function inputsOf(file: string): Promise<string> {
   const { metafile } = await build({
-    entryPoints: [fileURLToPath(new URL("../../grammar/read-spec.ts", import.meta.url))],
+    entryPoints: [fileURLToPath(new URL(`../../grammar/${file}`, import.meta.url))],
     bundle: true,
     platform: "node",
     metafile: true,
     write: false,
   });
-  const inputs = Object.keys(metafile.inputs).join("\n");
+  return Object.keys(metafile.inputs).join("\n");
+}
+
+test("reading a spec loads neither ajv nor typebox", async () => {
+  const inputs = await inputsOf("read-spec.ts");
   expect(inputs).toContain("node_modules/yaml/");
   expect(inputs).not.toMatch(/node_modules\/(ajv|@sinclair)/);
+});
+
+test("the schema needs no generated file, so a fresh clone builds", async () => {
+  expect(await inputsOf("schema.ts")).not.toContain(".generated.");
 });
