@@ -40,8 +40,11 @@ export function unidentifiedRows({ distribution }: MlEstimated, model: Model): I
     for (const at of levels.infinite) direction[at] = Number.NaN;
     for (const [at, name] of levels.names.flat().entries()) byName.set(name, direction[at]);
   } else if (!flat) return new Int32Array(0);
-  const changeOf = (name: string): number => byName.get(name) ?? Number.NaN;
+  return rowsMovedBy(model, (name) => byName.get(name) ?? Number.NaN);
+}
 
+/** The positions of the rows whose predictors move when each parameter changes by `changeOf` its name. */
+export function rowsMovedBy(model: Model, changeOf: (name: string) => number): Int32Array {
   const isUnidentified = new Uint8Array(model.rows.count);
   for (const [channel, { intercept, slopes, blocks }] of model.predictors.entries()) {
     const threshold = channel === 0 ? thresholdsOf(model).at(0) : undefined;

@@ -25,7 +25,9 @@ function joined(parts: readonly Float64Array[]): Float64Array {
 function projected(draws: Float64Array, estimate = average(draws)): Projected {
   const sorted = draws.includes(Number.NaN) ? Float64Array.of(Number.NaN) : draws.toSorted();
   const [lower, median, upper] = [0.025, 0.5, 0.975].map((probability) => quantile(sorted, probability));
-  return { estimate, median, lower, upper };
+  // One draw that runs away, as through a lag behind a log link, can carry a mean to any size.
+  const isCarried = Number.isFinite(estimate) && lower < upper && (estimate < lower || estimate > upper);
+  return isCarried ? { estimate: median, median, lower, upper, mean: estimate } : { estimate, median, lower, upper };
 }
 
 function contrast(baseline: Float64Array, scenario: Float64Array, estimates?: readonly [number, number]): Contrast {

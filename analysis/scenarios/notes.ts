@@ -80,9 +80,9 @@ const CHANGES_SCALE = /^(?:log|log1p|log2|log10|sqrt|asinh|logit|scale)$/;
 
 export function notesOn(task: Task, projection: Omit<Projection, "notes">, facts: Facts): string[] {
   const { spec, scenario, entry, members } = task;
-  const { total, inputs, response, by, draws } = projection;
+  const { total, units, inputs, response, by, draws } = projection;
   const { fit, runs, sizes, leftOut, isStepped, holdsChance, hasFewerDraws } = facts;
-  const { estimate, lower, upper } = total.expected.change;
+  const { estimate } = total.expected.change;
   const sources = sourcesOf(task);
   const { definitions } = lineageOf(entry.formula.response, spec.derive);
   const isRescaled = [entry.formula.response, ...definitions.map(({ expression }) => expression)].some((expression) =>
@@ -94,10 +94,8 @@ export function notesOn(task: Task, projection: Omit<Projection, "notes">, facts
     extrapolation(inputs),
     !Number.isFinite(estimate) &&
       "The expected value is not finite in some draws, as under a heavy tail or far outside the fitted range.",
-    Number.isFinite(estimate) &&
-      lower < upper &&
-      (estimate < lower || estimate > upper) &&
-      "A few extreme draws carry the mean change outside its interval. Rely on the interval, and on the median in results.json.",
+    [total, ...Object.values(units)].some(({ expected }) => expected.change.mean !== undefined) &&
+      "A few extreme draws carry a mean outside its interval, and the median is given in its place. They also rule the split of the variance, so rely on the intervals.",
     fit.kind === "ml" &&
       total.expected.percent &&
       total.expected.baseline.upper > WIDEST_BASELINE * total.expected.baseline.estimate &&

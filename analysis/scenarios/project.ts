@@ -1,16 +1,19 @@
 // Projects one fit under one scenario.
 import { sum } from "d3-array";
+import { listed } from "../../compiler/model/identification.ts";
 import { replayModel } from "../../compiler/model/replay.ts";
 import { withCommas } from "../../core/digits.ts";
 import type { Panel } from "../../core/panel.ts";
-import { refuse } from "../../core/problem.ts";
+import { InputError, refuse } from "../../core/problem.ts";
 import { takeRows } from "../../data/columns.ts";
 import { compareByCodePoint } from "../../data/labels.ts";
-import { SCENARIO_DRAWS } from "../../grammar/sections/scenarios.ts";
+import { LIMITS } from "../../grammar/limits.ts";
 import type { Estimated } from "../fit.ts";
 import { blocksOf } from "../prediction/draw-source.ts";
 import { feedsBack } from "../prediction/feedback.ts";
 import { forecast } from "../prediction/forecast.ts";
+import { attempt } from "../prediction/row-forecast.ts";
+import { priorOnlyRows, priorOnlySlopes } from "../prior-only.ts";
 import { centred, changeOf, type Runs } from "./change.ts";
 import { inputsOf } from "./inputs.ts";
 import { notesOn } from "./notes.ts";
@@ -20,13 +23,15 @@ import { type Pair, type Task, type World, type Worlds, worldsOf } from "./world
 
 /** Groups × climate models × draws. A few arrays of this many numbers are held at once. */
 const MOST_TOTALS = 2 ** 23;
+/** Of the rows. Up to this share may lie, say, in an empty cell of an interaction. */
+const MOST_FROM_PRIORS = 0.01;
 
 export function drawsFor({ scenario }: Task, { groups, pairs }: Worlds): number {
   const room = Math.floor(MOST_TOTALS / (groups.length * pairs.length));
-  if (room < SCENARIO_DRAWS.minimum) {
+  if (room < LIMITS.scenarioDraws.minimum) {
     refuse(
       scenario.by?.span ?? scenario.name.span,
-      `This scenario would give ${withCommas(groups.length * pairs.length)} totals by group and climate model, and the limit is ${withCommas(Math.floor(MOST_TOTALS / SCENARIO_DRAWS.minimum))}.`,
+      `This scenario would give ${withCommas(groups.length * pairs.length)} totals by group and climate model, and the limit is ${withCommas(Math.floor(MOST_TOTALS / LIMITS.scenarioDraws.minimum))}.`,
       "Add up larger groups, as in by: country, or filter the rows.",
     );
   }
@@ -42,6 +47,17 @@ function hasNewLevels(task: Task, fit: Estimated, world: World): boolean {
   return blocksOf(modelIn(task, world)).some(
     ({ isFixed, effects }) => !isFixed && effects[0].levelNames.some((name) => !fit.summaries.has(name)),
   );
+}
+
+/** The largest share of a world's rows whose predictions would repeat the priors, and not the data. */
+function priorOnlyShare(task: Task, worlds: readonly World[]): number {
+  if (priorOnlySlopes(task.model).length === 0) return 0;
+  const shares = worlds.map((world) => {
+    // Where a lagged response is yet to be simulated, no row may be complete.
+    const replay = attempt(() => modelIn(task, world));
+    return replay instanceof InputError ? 0 : priorOnlyRows(task.model, replay).length / replay.rows.count;
+  });
+  return Math.max(...shares);
 }
 
 /** A simulation also passes through the periods between the fit's last and the first that is added up. */
@@ -93,6 +109,13 @@ export function project(
 
   const runs = holdsChance ? [0, 1] : [0];
   const distinct = [...new Set(pairs.flatMap(({ scenario, baseline }) => [scenario, baseline]))];
+  const priorShare = priorOnlyShare(task, distinct);
+  if (priorShare > 0) {
+    const cause = `parts terms that were collinear in the fitted rows, where only the priors set ${listed(priorOnlySlopes(model))}`;
+    if (priorShare > MOST_FROM_PRIORS)
+      return `It ${cause}. So the change would come from the priors, and not from data.`;
+    onNote(`In a few rows the scenario ${cause}. Their change comes from the priors.`);
+  }
   const rowsInAll = runs.length * sum(distinct, ({ rows }) => rows.length);
   let rowsDone = 0;
   const onRow = () => onProgress(Math.min(++rowsDone, rowsInAll), rowsInAll);

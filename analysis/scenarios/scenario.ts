@@ -9,6 +9,8 @@ export interface Projected {
   /** The ends of the 95% interval. */
   readonly lower: number;
   readonly upper: number;
+  /** Only where that value lies outside the interval. `estimate` is then the median. */
+  readonly mean?: number;
 }
 
 export interface Contrast {

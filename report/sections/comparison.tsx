@@ -3,6 +3,7 @@ import { groups } from "d3-array";
 import type { JSX } from "preact";
 import type { Fit, Study } from "../../analysis/fit.ts";
 import { drawsByName } from "../../analysis/named-draws.ts";
+import { priorOnlySlopes } from "../../analysis/prior-only.ts";
 import type { Model } from "../../compiler/model/model.ts";
 import { listed, sentences } from "../format.ts";
 import { Figure } from "../layout.tsx";
@@ -65,11 +66,12 @@ function Overlays({ scale, fits }: { scale: string; fits: readonly Fit[] }): JSX
     if (fit.verdict.severity === "failure") return [];
     const { slopes, totals } = fit.model.predictors[0];
     const drawsOf = fit.kind === "bayes" ? drawsByName(fit.draws) : undefined;
+    const priorOnly = priorOnlySlopes(fit.model);
     const colour = CHAIN_COLOURS[at % CHAIN_COLOURS.length];
     return [...slopes.map(({ coefficient }) => coefficient), ...totals].flatMap(
       ({ name }): (OverlaidEstimate & { name: string })[] => {
         const estimate = fit.summaries.get(name);
-        const hasInterval = estimate && estimate.upper > estimate.lower;
+        const hasInterval = estimate && estimate.upper > estimate.lower && !priorOnly.includes(name);
         return hasInterval ? [{ name, model: fit.model.name, colour, estimate, draws: drawsOf?.(name) }] : [];
       },
     );

@@ -4,7 +4,17 @@ import type { Fit } from "../../analysis/fit.ts";
 import type { MlFit, MlStats } from "../../analysis/ml/fit.ts";
 import { blocksOf } from "../../analysis/prediction/draw-source.ts";
 import { isDiscrete } from "../../analysis/predictive-statistics.ts";
-import { formatCount, formatEstimate, formatSignificant, formatToPlace, sentences, spreadOf } from "../format.ts";
+import { priorOnlySlopes } from "../../analysis/prior-only.ts";
+import {
+  counted,
+  formatCount,
+  formatEstimate,
+  formatSignificant,
+  formatToPlace,
+  NO_VALUE,
+  sentences,
+  spreadOf,
+} from "../format.ts";
 import { Badge, type RowGroup, Table } from "../layout.tsx";
 import { Name } from "../name.tsx";
 import { parameterGroups } from "../parameters.ts";
@@ -17,7 +27,9 @@ interface Row {
 }
 
 function errorsText({ errors }: MlFit): string {
-  if (errors.type === "conley") return `Conley, ${formatCount(errors.km)} km`;
+  if (errors.type === "conley") {
+    return `Conley, ${formatCount(errors.km)} km${errors.lags > 0 ? `, ${counted(errors.lags, "lag")}` : ""}`;
+  }
   return errors.type === "cluster" ? `by ${errors.by.map(({ name }) => name).join(", ")}` : errors.type;
 }
 
@@ -64,7 +76,7 @@ const ABOUT: readonly Row[] = [
   statRow("Log likelihood", "log_lik", -1),
   statRow("AIC", "aic", -1),
   {
-    name: "Convergence",
+    name: "Diagnostics",
     cell: ({ verdict: { severity } }) => <Badge severity={severity}>{SEVERITY_WORDS[severity]}</Badge>,
   },
 ];
@@ -109,7 +121,7 @@ const estimateRow = (name: string): Row => ({
   cell: (fit) => estimateCell(fit, name),
   values({ summaries, model }) {
     const summary = summaries.get(name);
-    if (!summary) return undefined;
+    if (!summary || priorOnlySlopes(model).includes(name)) return undefined;
     const { estimate, se, lower, upper } = summary;
     return {
       [model.name]: estimate,
@@ -123,6 +135,7 @@ const estimateRow = (name: string): Row => ({
 function estimateCell(fit: Fit, name: string): ComponentChildren {
   const summary = fit.summaries.get(name);
   if (!summary) return undefined;
+  if (priorOnlySlopes(fit.model).includes(name)) return [NO_VALUE, " ", <small>collinear, priors only</small>];
   const { estimate, se, lower, upper } = summary;
   const text = (value: number): string =>
     Number.isNaN(se) ? formatSignificant(value, 3) : formatEstimate(value, Math.min(se, spreadOf(summary)));

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { mean, range, sum, variance } from "d3-array";
 import { afterAll, describe, expect, test } from "vitest";
 import { drawsByName } from "../../analysis/named-draws.ts";
+import { changeOf } from "../../analysis/scenarios/change.ts";
 import { Random } from "../../core/random.ts";
 import { VARIATES } from "../../core/variates.ts";
 import { checkSpec, fitSpec, InputError, runSpec } from "../../index.ts";
@@ -136,6 +137,32 @@ describe("a shock", () => {
       sum(range(1, PERIODS), (t) => ((of("sigma").estimate * (1 - memory ** t)) / (1 - memory)) ** 2);
     expectNear(total.variance.noise, noise, 0.15);
     expect(notes).toContainEqual(expect.stringContaining("simulated earlier responses"));
+  });
+
+  test.each([
+    ["x_t + z + fe(t)", { x_t: "x_t + 1" }, "b_x_t"],
+    ["x_t + z + fe(t) + fe(g, trend = t)", { x: "x + 1" }, "b_x_t"],
+    ["x + twice", { twice: "twice + 1" }, "b_x, b_twice"],
+    ["x + five", { five: "five + 1" }, "b_five"],
+    ["x_t + z + fe(t)", { z: "z + 1" }, undefined],
+    ["x + twice + five", { x: "x + 1" }, undefined],
+    ["x + mixed + fe(g)", { x: "x + 1" }, undefined],
+  ])("under HMC, %s with %j is declined only if it would repeat the priors", async (terms, set, slopes) => {
+    const derive = { x_t: "mean(x, by = t)", twice: "2 * x + 3", five: "0 * z + 5", mixed: "x + mean(z, by = g)" };
+    const model = { formula: `y ~ normal(${terms})`, sampler: { chains: 1, draws: 20, warmup: 20 } };
+    const { scenarios } = await fitSpec(specOf(model, { set }, { derive }), { report: false });
+    expect(scenarios.s.not_projected).toEqual(slopes ? { main: expect.stringContaining(`set ${slopes}.`) } : {});
+    expect(Object.keys(scenarios.s.models)).toEqual(slopes ? [] : ["main"]);
+  });
+
+  test("in which one draw runs away is reported by its median", () => {
+    const totalOf = (values) => ({ rows: 1, estimate: mean(values), expected: values, simulated: values });
+    const before = Float64Array.from(range(201), (draw) => 900 + draw);
+    before[200] = 2 ** 53;
+    const [baseline, scenario] = [before, before.map((value) => 1.5 * value)].map(totalOf);
+    const { expected } = changeOf([[{ baseline, scenario }]]);
+    expect(expected.baseline).toMatchObject({ estimate: 1000, mean: baseline.estimate });
+    expect(expected.change.estimate).toBe(500);
   });
 
   test("of a Gaussian process without a panel is added up by a column", async () => {

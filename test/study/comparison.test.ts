@@ -105,6 +105,17 @@ models:
   });
 });
 
+test("a slope that only the priors set is in neither the table nor the overlays", async () => {
+  const table = rows.map(({ x, size }, row) => ({ x, size, t: row % 8, national: Math.sin(row % 8) }));
+  const model = (effects) => `{formula: size ~ normal(x + national${effects}), sampler: {chains: 2, draws: 500}}`;
+  const study = await fitStudy(csvOf(table), `models:\n  fixed: ${model(" + fe(t)")}\n  plain: ${model("")}`);
+  const [comparison] = renderReport(study).split("<h2>Models side by side</h2>")[1].split("<h2>");
+  expect(comparison.match(/collinear, priors only/g)).toHaveLength(1);
+  const overlay = comparison.split("<figure").find((figure) => figure.includes("The slopes that models share"));
+  expect(overlay).toContain("b_x");
+  expect(overlay).not.toContain("b_national");
+});
+
 test("a row with a high Pareto k is refitted, and gets its exact score", async () => {
   // The last row all but fixes the slope. Without it, the slope's posterior is normal(Σxy / (Σx² + 1), 1 / √(Σx² + 1)).
   const table = [...rows.slice(0, 12).map(({ x, size }) => ({ x, y: Math.log(size) - 1 })), { x: 12, y: 17 }];
