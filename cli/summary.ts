@@ -36,7 +36,7 @@ const COLUMNS: readonly (readonly [heading: string, key: keyof Summary])[] = [
 ];
 
 const VERDICTS: Record<Severity, string> = {
-  pass: "passed every check.",
+  pass: "passed every convergence check.",
   warning: "passed, with warnings.",
   failure: "FAILED. Do not rely on these estimates.",
 };

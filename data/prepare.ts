@@ -50,6 +50,11 @@ export interface Prepared {
   readonly notes: string[];
 }
 
+export interface Derived extends Prepared {
+  /** For each of the notes that concern derived columns, those columns. */
+  readonly subjects: ReadonlyMap<string, readonly string[]>;
+}
+
 export interface Replayed extends Prepared {
   /** What lies behind the table, for a `Stepper`. */
   readonly stage: Stage;
@@ -100,7 +105,7 @@ const stepOf = (definition: Definition, stage: Stage): Step => ({
 });
 
 /** The filtered rows with their derived columns. The table's `encodings` hold what their statistics learned. */
-export function prepareTable(spec: TableSpec, whole: Table, { only, hidden }: PrepareOptions = {}): Prepared {
+export function prepareTable(spec: TableSpec, whole: Table, { only, hidden }: PrepareOptions = {}): Derived {
   const { filter, derive } = spec;
   const notes = new Set(whole.origin.notes);
   const onWarning = (note: string) => notes.add(note);
@@ -125,12 +130,16 @@ export function prepareTable(spec: TableSpec, whole: Table, { only, hidden }: Pr
   // Without a panel nothing can reach the other rows, so they go at once.
   const file = withHidden(panel ? placed : keepRows(placed, rows), hidden);
   let stage = firstStage({ file, responses: responsesOf(spec), standing: panel && standing });
+  const subjects = new Map<string, string[]>();
   for (const definition of derive) {
     const step = stepOf(definition, stage);
+    const onWarning = (note: string): void => {
+      if (!notes.has(note)) subjects.set(note, [...(subjects.get(note) ?? []), definition.name.value]);
+    };
     stage = afterStep(stage, step, evaluateAt(stage, step.expression, step.prefix, encodings, { onWarning }));
   }
   const table = preparedTable(stage);
-  return { table: panel ? keepRows(table, rows) : table, notes: [...notes] };
+  return { table: panel ? keepRows(table, rows) : table, notes: [...notes, ...subjects.keys()], subjects };
 }
 
 /** New rows may lack what other models need, so a column is computed on first use, and warns its user. */

@@ -46,6 +46,11 @@ function otherFamily({ model: { family, response } }: Fit, { isRounded }: Checks
 
 type Meaning = (fit: Fit, checks: Checks, isHigh: boolean) => readonly [passed: string, rejected: string];
 
+const allowedFor = (reach: string | false): string =>
+  reach
+    ? `which these standard errors allow for only up to ${reach} apart: see whether the correlation reaches further`
+    : "which these standard errors allow for, but the predictions do not";
+
 const MEANINGS: Record<TestName, Meaning> = {
   uniformity(fit, checks) {
     const { family, response } = fit.model;
@@ -112,7 +117,7 @@ const MEANINGS: Record<TestName, Meaning> = {
       ? `cluster the errors by ${unitName}`
       : "add a lag of the response, or effects for longer spells";
     const harm = isAllowedFor
-      ? "which these standard errors allow for, but the predictions do not"
+      ? allowedFor(errors?.type === "conley" && counted(errors.lags, "period"))
       : `so the intervals are probably too ${isHigh ? "narrow" : "wide"}: ${remedy}`;
     return [
       `There is no sign that a residual carries over to the next period in the same ${unitName}, so periods may count as separate evidence.`,
@@ -128,7 +133,7 @@ const MEANINGS: Record<TestName, Meaning> = {
     const forErrors = lat ? "use `conley` errors" : `cluster the errors by ${timeName}`;
     const remedy = errors ? forErrors : `add an effect that ${lat ? "neighbours" : "all units"} share in each period`;
     const harm = isAllowedFor
-      ? "which these standard errors allow for, but the predictions do not"
+      ? allowedFor(errors?.type === "conley" && `${formatCount(errors.km)} km`)
       : `so the intervals are probably too ${isHigh ? "narrow" : "wide"}: ${remedy}`;
     return [
       `There is no sign that a unit's residual moves with those of ${others} in the same period, so they may count as separate evidence.`,

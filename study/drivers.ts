@@ -4,7 +4,7 @@ import type { GpFit } from "../analysis/gp/fit.ts";
 import { gpLeaveOneOut } from "../analysis/gp/moments.ts";
 import { type Drivers, meanPredictions, type Ranking, rankDrivers, USUAL_CURVES } from "../analysis/gp/ranking.ts";
 import { totalsOf } from "../analysis/gp/totals.ts";
-import { ALL_ROWS } from "../analysis/validation/plan.ts";
+import { ALL_ROWS } from "../analysis/validation/folds.ts";
 import type { Validation } from "../analysis/validation/validation.ts";
 import type { Session } from "./session.ts";
 

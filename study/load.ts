@@ -23,6 +23,7 @@ import { checkGp, hasExactGp } from "./check-gp.ts";
 import { readBytes, readSource } from "./files.ts";
 import { checkClusters } from "./fit-ml.ts";
 import { checkChecks, loadMap } from "./load-checks.ts";
+import { notesOn } from "./model-notes.ts";
 import type { Session } from "./session.ts";
 
 export interface ModelDefinition {
@@ -94,12 +95,13 @@ export async function loadSpec(input: SpecInput, options: CheckOptions): Promise
   const tablePath = options.data ?? pathOf(spec.data);
   const tableBytes = readBytes(tablePath, "table", options.data === undefined ? spec.data.span : undefined);
   const whole = await openTable(tablePath, tableBytes);
-  const { table, notes } = prepareTable(spec, whole);
+  const prepared = prepareTable(spec, whole);
+  const { table } = prepared;
 
   const models = entries.map((entry) => {
     const model = buildModel(entry, table, spec.families);
     if (entry.method === "ml" && !hasExactGp(model)) checkClusters(entry, model);
-    return { entry, model: { ...model, notes: [...new Set([...notes, ...model.notes])] } };
+    return { entry, model: { ...model, notes: notesOn(model, entry, entries, spec, prepared) } };
   });
   checkGp(spec, models, table);
   if (spec.validation) {

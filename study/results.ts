@@ -100,7 +100,7 @@ export function resultsOf(study: Study, files: Results["files"]): Results {
   };
 }
 
-export function modelRecord(model: Model): ModelRecord {
+export function modelRecord(model: Model, used = model.rows.count): ModelRecord {
   const description = describeModel(model);
   const record = (equation: Equation): EquationRecord => ({ text: equationText(equation), note: equation.note });
   return {
@@ -109,7 +109,7 @@ export function modelRecord(model: Model): ModelRecord {
     method: model.method,
     equations: description.model.map(record),
     priors: description.priors.map(record),
-    rows: { used: model.rows.count, unit: model.rows.unit, dropped: model.rows.dropped },
+    rows: { used, unit: model.rows.unit, dropped: model.rows.dropped },
     notes: model.notes,
   };
 }
@@ -119,7 +119,7 @@ function fitRecord(fit: Fit): FitRecord {
     const sampled = sampledView(fit);
     return sampled ? bayesRecord(sampled) : { ...modelRecord(fit.model), ...gpRecord(fit) };
   }
-  return fit.kind === "ml" ? { ...modelRecord(fit.model), ...mlResults(fit) } : bayesRecord(fit);
+  return fit.kind === "ml" ? { ...modelRecord(fit.model, fit.stats.n), ...mlResults(fit) } : bayesRecord(fit);
 }
 
 function bayesRecord({ model, backend, draws, sampling, loo, checks, verdict, summaries }: BayesFit): BayesRecord {

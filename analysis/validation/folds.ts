@@ -24,6 +24,9 @@ export interface Key extends Groups {
 const MOST_SINGLE_UNITS = 30;
 const USUAL_UNIT_FOLDS = 10;
 
+/** The name of the subset that has every row. */
+export const ALL_ROWS = "all";
+
 const numbered = (noun: string, count: number): string[] =>
   Array.from({ length: count }, (_, at) => `${noun} ${at + 1}`);
 
@@ -41,7 +44,7 @@ export function makeFolds(scheme: Scheme, rowCount: number, key: () => Key, subs
     if (found >= wanted) return;
     refuse(
       scheme.span,
-      `This scheme needs at least ${wanted} ${things}, and the subset "${subset}" has ${found}.`,
+      `This scheme needs at least ${wanted} ${things}, and ${subset === ALL_ROWS ? "the table" : `the subset "${subset}"`} has ${found}.`,
       fix,
     );
   };

@@ -10,9 +10,7 @@ import type { Scheme, ValidationSpec } from "../../grammar/sections/validation.t
 import type { Definition, ModelSpec, Spec } from "../../grammar/spec.ts";
 import { feedsBack } from "../prediction/feedback.ts";
 import { keyedRandom } from "../prediction/keyed-random.ts";
-import { type Folds, type Key, makeFolds } from "./folds.ts";
-
-export const ALL_ROWS = "all";
+import { ALL_ROWS, type Folds, type Key, makeFolds } from "./folds.ts";
 
 export interface Subset {
   readonly name: string;

@@ -30,6 +30,8 @@ export const latexText = (text: string): string =>
 
 /** A longer table does not fit on one page. */
 const MOST_LINES_FLOATING = 45;
+/** A longer cell on one line would shrink its whole table beyond reading. */
+const LONGEST_UNWRAPPED = 60;
 
 export function latexTable(name: string, { caption, headings, isText, groups }: ExportedTable): string {
   const aligns = isText.map((flag) => (flag ? "l" : "r"));
@@ -46,10 +48,11 @@ export function latexTable(name: string, { caption, headings, isText, groups }: 
     ...rows.map(line),
   ]);
   const title = `\\caption{${latexText(caption)}}\\label{tab:${name}}`;
-  const columns = `{${aligns.join("")}}`;
-  const height = groups
-    .flatMap(({ rows }) => rows)
-    .reduce((sum, row) => sum + Math.max(...row.map((text) => text.split("\n").length)), 0);
+  const rows = groups.flatMap((group) => group.rows);
+  const isProse = (column: number): boolean =>
+    isText[column] && rows.some((row) => row[column].length > LONGEST_UNWRAPPED && row[column].includes(" "));
+  const columns = `{${aligns.map((align, column) => (isProse(column) ? "p{0.45\\linewidth}" : align)).join("")}}`;
+  const height = rows.reduce((sum, row) => sum + Math.max(...row.map((text) => text.split("\n").length)), 0);
   const lines =
     height > MOST_LINES_FLOATING
       ? ["% Needs \\usepackage{booktabs,longtable}", "{\\small", `\\begin{longtable}${columns}`, `${title} \\\\`]

@@ -24,9 +24,9 @@ export type Section = readonly [heading: string, content: ComponentChildren];
 export const modelAnchor = (model: Model): string =>
   `model-${model.name.replace(/[^A-Za-z0-9_]/g, (character) => `-${character.charCodeAt(0)}-`)}`;
 
-const description = (model: Model, data: DataRecord): Section[] => [
+const description = (model: Model, data: DataRecord, separated?: number): Section[] => [
   ["Equations", <Equations model={model} />],
-  ["Rows used", <RowsUsed model={model} data={data} />],
+  ["Rows used", <RowsUsed model={model} data={data} separated={separated} />],
 ];
 
 const bayesSections = (fit: BayesFit, map?: RegionMap): Section[] => [
@@ -61,7 +61,7 @@ export function FittedModel(props: {
       model={fit.model}
       alarm={fit.verdict.severity === "failure" ? "Do not report these estimates." : undefined}
       sections={[
-        ...description(fit.model, data),
+        ...description(fit.model, data, fit.kind === "ml" ? fit.separated.rows.length : 0),
         ...ownSections(fit, map).toSpliced(1, 0, effects),
         ...checkSections(fit),
       ]}

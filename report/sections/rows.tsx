@@ -10,8 +10,16 @@ const MOST_RUNS_IN_VIEW = 80;
 const MOST_RUNS_LISTED = 2000;
 const MOST_PATTERNS_LISTED = 40;
 
-export function RowsUsed({ model, data }: { model: Model; data: DataRecord }): JSX.Element {
-  const { count, dropped } = model.rows;
+interface Props {
+  readonly model: Model;
+  readonly data: DataRecord;
+  /** How many of the model's rows a fit by maximum likelihood left out. */
+  readonly separated?: number;
+}
+
+export function RowsUsed({ model, data, separated = 0 }: Props): JSX.Element {
+  const { dropped } = model.rows;
+  const count = model.rows.count - separated;
   const filtered = data.rowsInFile - data.rowsAfterFilter;
   return (
     <>
@@ -19,6 +27,7 @@ export function RowsUsed({ model, data }: { model: Model; data: DataRecord }): J
         The model uses {count === data.rowsInFile ? "all" : `${formatCount(count)} of the`}{" "}
         {counted(data.rowsInFile, "row")} of {data.file}.
         {filtered > 0 && ` The spec's filter removed ${formatCount(filtered)}.`}
+        {separated > 0 && ` Separation left out ${formatCount(separated)}, which the model predicts with certainty.`}
         {dropped.length === 0
           ? " None was dropped for a missing value."
           : ` ${counted(dropped.length, "row")} ${dropped.length === 1 ? "was" : "were"} dropped for a missing value:`}
