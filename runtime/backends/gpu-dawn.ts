@@ -15,8 +15,8 @@ export async function startDawn(): Promise<GPU> {
       'Install it with "npm install webgpu", or use --backend cpu.',
     ),
   );
-  // The host plans every address, and none depends on what a shader computes, so clamping each one would only cost time.
-  instance ??= dawn.create(["enable-dawn-features=disable_robustness"]);
+  // Dawn's bounds checks stay on. Without them one wrong address could hang the GPU that also drives the screen.
+  instance ??= dawn.create([]);
   return instance;
 }
 

@@ -3,7 +3,7 @@ import { refuse } from "../../core/problem.ts";
 import { startDawn } from "./gpu-dawn.ts";
 import { firstLine, Gpu, type GpuDescription, USE_CPU } from "./gpu-device.ts";
 
-const SOFTWARE_NAMES = /swiftshader|llvmpipe|lavapipe|basic render/i;
+const SOFTWARE_NAMES = /swiftshader|llvmpipe|lavapipe|basic.render/i;
 
 const DRIVER_ADVICE: Partial<Record<NodeJS.Platform, string>> = {
   linux:
@@ -15,7 +15,9 @@ const DRIVER_ADVICE: Partial<Record<NodeJS.Platform, string>> = {
 export const driverAdvice = (): string => DRIVER_ADVICE[process.platform] ?? "Install your GPU's driver";
 
 function describe({ info, limits }: GPUAdapter): GpuDescription {
-  const name = [info.device || info.vendor, info.description && `(${info.description})`].filter(Boolean).join(" ");
+  // Dawn writes a name's spaces and brackets as hyphens.
+  const device = (info.device || info.vendor).replace(/-$/, "");
+  const name = [device, info.description && `(${info.description})`].filter(Boolean).join(" ");
   return {
     name,
     isSoftware: Boolean(info.isFallbackAdapter) || SOFTWARE_NAMES.test(name),

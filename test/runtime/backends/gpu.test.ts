@@ -37,6 +37,16 @@ describe("without a GPU", () => {
     const opening = openWith(() => ({ create: () => ({ requestAdapter: async () => null }) }));
     await expect(opening).rejects.toMatchObject(refusal(/found no GPU/, /Vulkan.*--backend cpu/));
   });
+
+  test.each([
+    ["microsoft-basic-render-driver", "microsoft-basic-render-driver", true],
+    ["llvmpipe-llvm-15-0-6-256-bits-", "llvmpipe-llvm-15-0-6-256-bits", true],
+    ["nvidia-h100-80gb-hbm3", "nvidia-h100-80gb-hbm3", false],
+  ])("%s is known by its name alone", async (device, name, isSoftware) => {
+    vi.resetModules();
+    vi.doMock("webgpu", () => ({ create: () => ({ requestAdapter: async () => ({ info: { device }, limits: {} }) }) }));
+    expect(await (await import("../../../runtime/backends/gpu.ts")).listGpus()).toMatchObject([{ name, isSoftware }]);
+  });
 });
 
 describe.runIf(hasGpu)("on an adapter", () => {
@@ -81,6 +91,14 @@ describe.runIf(hasGpu)("on an adapter", () => {
     await expect(GpuMachine.load(await ownGpu(), { routines, ownSize: 1 }, 1)).rejects.toMatchObject(
       refusal(/could not run.*missing/),
     );
+  });
+
+  test("a write beyond a chain's space stays within its buffer", async () => {
+    const body = ["own_spaces[table[1u] * 0x10000000u + chain] = 0u;"];
+    const routines = new Map([["wild", [{ label: "wild", tasks: 1, work: 1, body }]]]);
+    const machine = await GpuMachine.load(await ownGpu(), { routines, ownSize: 2 }, 1);
+    const filled = { write: 0, values: Float32Array.of(7) };
+    expect(await machine.perform([filled, { run: "wild" }, { read: 0, length: 1 }])).toEqual([Float32Array.of(7)]);
   });
 
   test("exhausted memory is an error that says what to reduce", async () => {
