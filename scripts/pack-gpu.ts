@@ -1,7 +1,17 @@
 // Packs the built product, the GPU checks and the benchmark with Node, Dawn and the Vulkan loader, for a Linux x64
 // machine that has only a GPU driver. Usage: npm run pack:gpu -- [ARCHIVE]
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -28,7 +38,7 @@ const FILES = [
   "LICENSE",
   "docs/gpu.md",
   "bench/peak-memory.cjs",
-  ...["tildefit.cjs", "cli.cjs", "worker.cjs", "THIRD-PARTY-NOTICES.txt"].map((file) => `dist/${file}`),
+  "dist/THIRD-PARTY-NOTICES.txt",
   ...["package.json", "index.js", "LICENSE.md", "dist/linux-x64"].map((file) => `node_modules/webgpu/${file}`),
 ];
 
@@ -55,7 +65,7 @@ const copy = (from: string, to = from): void =>
 const copyIfThere = (from: string, to: string): unknown => existsSync(from) && copy(from, to);
 try {
   for (const file of FILES) copy(file);
-  copyIfThere("dist/cli.cjs.cache", "dist/cli.cjs.cache");
+  for (const file of readdirSync("dist")) if (/\.cjs(\.cache)?$/.test(file)) copy(`dist/${file}`);
   copy("bench/gpu/run.sh", "run");
   copy(process.execPath, "bin/node");
   for (const licence of ["LICENSE", "share/doc/node/LICENSE", "share/doc/nodejs/copyright"]) {

@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
-import { Command } from "commander";
+import { Command, InvalidArgumentError } from "commander";
 import type { Model } from "../../compiler/model/model.ts";
 import { InputError } from "../../core/problem.ts";
 import { openGpu } from "../../runtime/backends/gpu.ts";
@@ -21,8 +21,13 @@ const MONTHS = 156;
 const CHAINS = 64;
 const CHECKED = ["dollars-and-years", "nested-three-deep", "crossed-three-ways", "two-predictors", "poisson-limit"];
 
+function rowCount(text: string): number {
+  if (Number(text) > MONTHS && Number.isInteger(Number(text))) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number above ${MONTHS}, so that there are two regions or more.`);
+}
+
 const options = new Command("npm run bench:gpu --")
-  .option("--rows <count>", "of the timed panel (default: a million, or 2,808 on a software adapter)", Number)
+  .option("--rows <count>", "of the timed panel (default: a million, or 2,808 on a software adapter)", rowCount)
   .option("--no-fits", "skip the whole fits, which take minutes on the CPU")
   .parse()
   .opts<{ rows?: number; fits: boolean }>();
