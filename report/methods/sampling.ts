@@ -13,7 +13,7 @@ export function samplingMethods(
   const { lockStep, warmup, chains, repairs } = sampling;
   const all = [...summaries];
   const sampler = lockStep
-    ? "Hamiltonian Monte Carlo with trajectories of jittered length, in single precision on a GPU"
+    ? `Hamiltonian Monte Carlo with trajectories of jittered length, in single precision on the WebGPU adapter ${lockStep.adapter}`
     : "the no-U-turn sampler";
   const rhat = formatRoundedUp(max(all, ({ rhat }) => rhat) ?? Number.NaN, -3);
   const ess = formatCount(Math.floor(min(all, ({ ess_bulk }) => ess_bulk) ?? Number.NaN));
