@@ -27,8 +27,8 @@ const NOT_ON_THE_GPU: Check = {
   advice: "Nothing, as its estimates do not depend on the back end.",
 };
 
-export function fitMl(entry: ModelSpec, model: Model, { backend }: ModelOptions): MlFit | FailedFit {
-  const fit = estimate(model, entry.errors);
+export function fitMl(entry: ModelSpec, model: Model, { backend, report = false }: ModelOptions): MlFit | FailedFit {
+  const fit = estimate(model, entry.errors, { findsInfluence: report });
   if (fit.kind === "failed" || backend !== "gpu") return fit;
   return { ...fit, verdict: verdictOf([...fit.verdict.checks, NOT_ON_THE_GPU]) };
 }

@@ -4,7 +4,8 @@ import { withCommas } from "../core/digits.ts";
 import { refuse, suggest } from "../core/problem.ts";
 import { LIMITS } from "../grammar/limits.ts";
 import { analyse } from "./analyse.ts";
-import { digestLater } from "./digest.ts";
+import { hasExactGp } from "./check-gp.ts";
+import { sha256Later } from "./digest.ts";
 import { fitModel } from "./fit-model.ts";
 import { type CheckedSpec, type CheckOptions, loadSpec, type SpecInput } from "./load.ts";
 import { Memory } from "./memory.ts";
@@ -34,11 +35,13 @@ export interface FitOptions extends CheckOptions {
 
 /** Fits a spec's models, and writes nothing. */
 export async function fitSpec(input: SpecInput, options: FitOptions = {}): Promise<Study> {
-  // The threads start while this one reads and compiles.
   const workers = new Workers();
   try {
     checkOptions(options);
-    const { checked, tableBytes, inputs } = await loadSpec(input, options);
+    const { checked, tableBytes, inputs } = await loadSpec(input, options, (entries) => {
+      if (entries.some(({ method }) => method !== "ml")) workers.prepare();
+    });
+    if (checked.models.some(({ model }) => hasExactGp(model))) workers.prepare();
     options.onChecked?.(checked);
     const { backend = "auto", report = true, onProgress, seed = checked.spec.seed ?? DEFAULT_SEED } = options;
     const memory = new Memory(options.reuse, { seed, backend });
@@ -46,12 +49,13 @@ export async function fitSpec(input: SpecInput, options: FitOptions = {}): Promi
       ...inputs,
       seed,
       backend,
+      report,
       onProgress,
       workers,
       refit: (entry, model) => fitModel(entry, model, session, workers),
       remember: (name, key, work) => memory.remember(name, key, work),
     };
-    const [outcomes, sha256] = await Promise.all([fitEach(checked, session, memory), digestLater(() => [tableBytes])]);
+    const [outcomes, sha256] = await Promise.all([fitEach(checked, session, memory), sha256Later(tableBytes)]);
     const fits = outcomes.filter((outcome) => outcome.kind !== "failed");
     return {
       spec: checked.spec,
@@ -84,7 +88,8 @@ async function fitEach({ models }: CheckedSpec, session: Session, memory: Memory
   const errors: unknown[] = [];
   for (const { entry, model } of models) {
     try {
-      outcomes.push(await memory.fit(entry, model, () => session.refit(entry, model)));
+      const hasInfluence = session.report && entry.method === "ml" && !hasExactGp(model);
+      outcomes.push(await memory.fit(entry, model, { hasInfluence }, () => session.refit(entry, model)));
     } catch (error) {
       errors.push(error);
       outcomes.push({ kind: "failed", model, ...setbackOf(error) });

@@ -29,9 +29,17 @@ export class Memory {
     this.settings = settings;
   }
 
-  async fit(entry: ModelSpec, model: Model, work: () => Promise<Fit | FailedFit>): Promise<Fit | FailedFit> {
+  /** `extras` says what the fit holds beyond its estimates. */
+  async fit(
+    entry: ModelSpec,
+    model: Model,
+    extras: unknown,
+    work: () => Promise<Fit | FailedFit>,
+  ): Promise<Fit | FailedFit> {
+    // JSON is ten times as fast as `pack` over many small objects.
+    const rows = { ...model.rows, dropped: Buffer.from(JSON.stringify(model.rows.dropped)) };
     // The notes and encodings also cover columns that only other models use. The model's own columns are all in the key.
-    const pendingKey = this.keyOf([entry, { ...model, notes: undefined, encodings: undefined }]);
+    const pendingKey = this.keyOf([entry, extras, { ...model, rows, notes: undefined, encodings: undefined }]);
     const earlier = this.read(fitFile(model.name), readFitFile);
     const isReused = earlier !== undefined && earlier.key === (await pendingKey);
     const [key, fit] = await Promise.all([pendingKey, isReused ? { ...earlier.fit, model } : work()]);

@@ -4,7 +4,7 @@ import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import type { JobOf, Reply, ResultOf, Task } from "./tasks.ts";
 
-/** The default number of chains, which is how many threads are worth starting before the spec has been read. */
+/** The default number of chains, which is how many threads are worth starting before the models have been built. */
 export const USUAL_CHAINS = 4;
 
 /** Whatever carries out tasks, one at a time. */
@@ -54,20 +54,24 @@ export class Workers {
   private readonly start: () => Runner;
   private readonly threads: Runner[] = [];
 
-  /** Starts the first threads at once, so that they load while the caller reads and compiles. */
+  /** A thread starts with its first task, or earlier through `prepare`. */
   constructor(cores = availableParallelism(), start: () => Runner = () => new Thread()) {
     this.start = start;
     this.cores = cores;
-    this.grow(Math.min(cores, USUAL_CHAINS));
+  }
+
+  /** Starts the first threads now, so that they load while the caller reads and compiles. */
+  prepare(): void {
+    this.grow(this.ready);
   }
 
   private grow(count: number): void {
     while (this.threads.length < count) this.threads.push(this.start());
   }
 
-  /** The threads that have been started and have a core each. */
+  /** The threads that have a core each, of those that are started or usually would be. */
   get ready(): number {
-    return Math.min(this.cores, this.threads.length);
+    return Math.min(this.cores, Math.max(USUAL_CHAINS, this.threads.length));
   }
 
   /** Runs a task on each of `count` threads, from number `first` on. */
