@@ -11,7 +11,9 @@ export function loadBundle<Exports>(path: string): { exports: Exports; makeCache
   const stamp = source.subarray(-STAMP_BYTES);
   const cache = existsSync(`${path}.cache`) ? readFileSync(`${path}.cache`) : undefined;
   const cachedData = cache?.subarray(0, STAMP_BYTES).equals(stamp) ? cache.subarray(STAMP_BYTES) : undefined;
-  const script = new Script(`(function (module, require, __filename) {${source}\n})`, { filename: path, cachedData });
+  // The build leaves only ASCII, which needs no decoding.
+  const text = `(function (module, require, __filename) {${source.toString("latin1")}\n})`;
+  const script = new Script(text, { filename: path, cachedData });
   const bundle = { exports: {} as Exports };
   script.runInThisContext()(bundle, require, path);
   return { exports: bundle.exports, makeCache: () => Buffer.concat([stamp, script.createCachedData()]) };

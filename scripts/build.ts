@@ -10,6 +10,10 @@ import { writeFingerprint } from "./fingerprint.ts";
 import { thirdPartyNotices } from "./notices.ts";
 import { generateSchema } from "./schema.ts";
 
+/** V8 holds a source in one byte a character only if all of it fits. esbuild leaves comments and patterns unescaped. */
+const ascii = (code: string): string =>
+  code.replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
 /** Ends a bundle with the hash that ties its code cache to it. */
 const stamped = (code: string): string => `${code}// ${createHash("sha256").update(code).digest("hex")}`;
 
@@ -28,7 +32,7 @@ await Promise.all([
   writeFileAtomic("dist/index.js", library.code),
   writeFileAtomic("dist/worker.cjs", worker.code),
   writeFileAtomic("dist/large-tasks.cjs", largeTasks.code),
-  writeFileAtomic("dist/cli.cjs", stamped(command.code)),
+  writeFileAtomic("dist/cli.cjs", stamped(ascii(command.code))),
   writeFileAtomic("dist/tildefit.cjs", launcher.code, { mode: 0o755 }),
   writeFileAtomic("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices([...worker.inputs, ...command.inputs])),
 ]);
