@@ -11,6 +11,10 @@ const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e
 /** Below this, one more digit still gives an integer that a double holds. */
 const ROOM_FOR_A_DIGIT = 9e14;
 const MOST_LOW_DIGITS = 4;
+/** The engine compiles a function that is called often better than one long loop. */
+const ROWS_AT_ONCE = 1024;
+/** So many digits fit in 32 bits, whose arithmetic is the fastest. */
+const INTEGER_DIGITS = 9;
 
 /** What rounding took from the product of two doubles (Dekker 1971). */
 function productError(a: number, b: number): number {
@@ -41,13 +45,13 @@ interface Evidence {
   hasSpellings: boolean;
 }
 
-/** Reads digits with a sign and a point, empty cells and NA, from the row `from`. It returns the first other row. */
-function readDecimals({ written }: Cells, values: Float64Array, from: number, evidence: Evidence): number {
+/** Reads digits with a sign and a point, empty cells and NA, in the rows `from` up to `to`. It returns the first other row. */
+function readDecimals({ written }: Cells, values: Float64Array, from: number, to: number, evidence: Evidence): number {
   const { bytes, starts, first, stride } = written;
-  for (let row = from; row < values.length; row++) {
-    let at = starts[first + row * stride];
-    let end = starts[first + row * stride + 1] - 1;
-    if (end - at > 1 && bytes[at] === QUOTE && bytes[end - 1] === QUOTE) {
+  for (let row = from, cell = first + from * stride; row < to; row++, cell += stride) {
+    let at = starts[cell];
+    let end = starts[cell + 1] - 1;
+    if (bytes[at] === QUOTE && end - at > 1 && bytes[end - 1] === QUOTE) {
       at++;
       end--;
     }
@@ -55,11 +59,19 @@ function readDecimals({ written }: Cells, values: Float64Array, from: number, ev
       values[row] = Number.NaN;
       continue;
     }
-    const isNegative = bytes[at] === MINUS;
-    if (isNegative) at++;
+    // As a number, because a branch on the sign would be guessed wrongly half of the time.
+    const minus = +(bytes[at] === MINUS);
+    at += minus;
     const start = at;
     let point = -1;
-    let high = 0;
+    let opening = 0;
+    for (const stop = Math.min(end, at + INTEGER_DIGITS); at < stop; at++) {
+      const digit = bytes[at] - ZERO;
+      if (digit >>> 0 <= 9) opening = (Math.imul(opening, 10) + digit) | 0;
+      else if (digit === POINT - ZERO && point < 0) point = at;
+      else return row;
+    }
+    let high = opening;
     let low = 0;
     let lowDigits = 0;
     for (; at < end; at++) {
@@ -78,22 +90,30 @@ function readDecimals({ written }: Cells, values: Float64Array, from: number, ev
     const divisor = POWERS_OF_TEN[decimals];
     const value = lowDigits === 0 ? high / divisor : longQuotient(high, POWERS_OF_TEN[lowDigits], low, divisor);
     if (Number.isNaN(value)) return row;
-    values[row] = isNegative ? -value : value;
+    values[row] = (1 - 2 * minus) * value;
 
+    if (evidence.isProven && evidence.hasSpellings) continue;
     const startsWithZero = bytes[start] === ZERO;
-    if (point >= 0 || (startsWithZero && (isNegative || end - start > 1))) evidence.hasSpellings = true;
+    if (point >= 0 || (startsWithZero && (minus === 1 || end - start > 1))) evidence.hasSpellings = true;
     if (point < 0 || evidence.isProven) continue;
     if (decimals === 3 && point > start && point - start <= 3 && !startsWithZero) evidence.unclearRow = row;
     else evidence.isProven = true;
   }
-  return values.length;
+  return to;
 }
 
 /** Numbers with a decimal point that nobody could read otherwise, and missing values. Undefined for any other column. */
 export function plainNumbers(cells: Cells): UncheckedColumn | undefined {
   const values = new Float64Array(cells.rowCount);
   const evidence: Evidence = { isProven: false, unclearRow: -1, hasSpellings: false };
-  const readFrom = (row: number) => readDecimals(cells, values, row, evidence);
+  function readFrom(first: number): number {
+    for (let row = first; row < values.length; row += ROWS_AT_ONCE) {
+      const to = Math.min(values.length, row + ROWS_AT_ONCE);
+      const reached = readDecimals(cells, values, row, to, evidence);
+      if (reached < to) return reached;
+    }
+    return values.length;
+  }
   for (let row = readFrom(0); row < values.length; row = readFrom(row + 1)) {
     const cell = cells.at(row);
     const value = readNumber(cell, ".");

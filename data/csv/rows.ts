@@ -3,8 +3,27 @@ import { cleanCell, decode, LINE_FEED, QUOTE, SPACE } from "./text.ts";
 
 const TAB = 9;
 const DELETE = 127;
-/** Short calls let the engine optimise the whole function, which runs faster than a loop replaced in mid-run. */
-const PLAIN_ROWS_AT_ONCE = 256;
+const SHORTEST_STRETCH = 16;
+/** Where the separators, line ends and quotes of one stretch lie. */
+const MARKS = new Int32Array(16_384);
+
+/** Fills `MARKS` from whole groups of four bytes, and counts them. It has no branch, which would be guessed wrongly at the end of most cells. */
+function findMarks(view: DataView, from: number, to: number, isMark: Uint8Array): number {
+  const marks = MARKS;
+  let count = 0;
+  for (let at = from; at + 4 <= to; at += 4) {
+    const four = view.getInt32(at, true);
+    marks[count] = at;
+    count = (count + isMark[four & 255]) | 0;
+    marks[count] = at + 1;
+    count = (count + isMark[(four >>> 8) & 255]) | 0;
+    marks[count] = at + 2;
+    count = (count + isMark[(four >>> 16) & 255]) | 0;
+    marks[count] = at + 3;
+    count = (count + isMark[four >>> 24]) | 0;
+  }
+  return count;
+}
 
 /** A cursor over the rows. A cell is quoted when a quote is its first byte, and may then hold separators and lines. */
 export class Rows {
@@ -17,12 +36,17 @@ export class Rows {
   /** Where the next row starts. */
   end = 0;
   private nextLine = 1;
+  private stretch = SHORTEST_STRETCH;
+  private readonly isMark = new Uint8Array(256);
   private readonly bytes: Uint8Array;
+  private readonly view: DataView;
   private readonly separator: number;
 
   constructor(bytes: Uint8Array, separator: string) {
     this.bytes = bytes;
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.separator = separator.charCodeAt(0);
+    for (const byte of [this.separator, LINE_FEED, QUOTE]) this.isMark[byte] = 1;
   }
 
   /** Moves to the next row, if there is one. */
@@ -58,34 +82,27 @@ export class Rows {
    */
   copyPlain(into: Int32Array, first: number, width: number): number {
     const { bytes, separator } = this;
-    const stop = Math.min(into.length, first + PLAIN_ROWS_AT_ONCE * (width + 2));
-    const highest = Math.max(separator, QUOTE);
+    // A row that is not plain is often followed by another, so the stretch searched starts short and doubles.
+    const stop = Math.min(bytes.length, this.end + this.stretch);
+    const count = findMarks(this.view, this.end, stop, this.isMark);
+    const stride = width + 2;
     let row = first;
-    let at = this.end;
-    rows: while (
-      row < stop &&
-      at < bytes.length &&
-      bytes[at] > SPACE &&
-      bytes[at] < DELETE &&
-      bytes[at] !== separator
-    ) {
-      let cell = row;
-      into[cell++] = at;
-      for (;;) {
-        if (at === bytes.length) break rows;
-        const byte = bytes[at++];
-        if (byte > highest) continue;
-        if (byte === LINE_FEED) break;
-        if (byte === QUOTE || (byte === separator && cell === row + width)) break rows;
-        if (byte === separator) into[cell++] = at;
+    let start = this.end;
+    let mark = 0;
+    rows: for (; row < into.length && mark + width <= count; row += stride, mark += width) {
+      if (bytes[start] <= SPACE || bytes[start] >= DELETE || bytes[start] === separator) break;
+      into[row] = start;
+      for (let cell = 1; cell <= width; cell++) {
+        const at = MARKS[mark + cell - 1];
+        if (bytes[at] !== (cell < width ? separator : LINE_FEED)) break rows;
+        into[row + cell] = at + 1;
       }
-      if (cell !== row + width) break;
-      into[cell] = at;
-      into[cell + 1] = this.nextLine++;
-      row = cell + 2;
-      this.end = at;
+      start = into[row + width];
+      into[row + width + 1] = this.nextLine++;
     }
-    return (row - first) / (width + 2);
+    this.end = start;
+    this.stretch = mark + width > count ? Math.min(2 * this.stretch, MARKS.length) : SHORTEST_STRETCH;
+    return (row - first) / stride;
   }
 
   cells(): string[] {

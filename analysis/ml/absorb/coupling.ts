@@ -18,7 +18,9 @@ export interface Coupling {
 
 export function coupled(first: Effect, second: Effect, weights: ByRow): Coupling {
   const isDense = first.term.size * second.term.size <= MOST_CELLS_PER_ROW * first.term.index.length;
-  return new (isDense ? Table : Rows)([first, second], weights);
+  if (isDense) return new Table([first, second], weights);
+  const starts = typeof weights === "number" ? runStarts(first.term) : undefined;
+  return new Rows([first, second], weights, starts);
 }
 
 function tabulate(table: Float64Array, across: number, first: Int32Array, second: Int32Array, weights: ByRow): void {
@@ -113,23 +115,54 @@ function addEqualEntries(into: Float64Array, to: Int32Array, weight: number, x: 
   into[level] += weight * sum;
 }
 
+/** Where each level's rows start, and then where all end, if the rows are sorted by level. */
+function runStarts({ size, index }: Effect["term"]): Int32Array | undefined {
+  const starts = new Int32Array(size + 1);
+  let level = 0;
+  for (let row = 0; row < index.length; row++) {
+    if (index[row] < level) return undefined;
+    while (level < index[row]) starts[++level] = row;
+  }
+  return starts.fill(index.length, level + 1);
+}
+
+function gatherRuns(into: Float64Array, starts: Int32Array, weight: number, x: Float64Array, from: Int32Array): void {
+  for (let level = 0; level < into.length; level++) {
+    let sum = 0;
+    for (let row = starts[level], end = starts[level + 1]; row < end; row++) sum += x[from[row]];
+    into[level] += weight * sum;
+  }
+}
+
+function scatterRuns(into: Float64Array, to: Int32Array, weight: number, x: Float64Array, starts: Int32Array): void {
+  for (let level = 0; level < x.length; level++) {
+    const value = weight * x[level];
+    for (let row = starts[level], end = starts[level + 1]; row < end; row++) into[to[row]] += value;
+  }
+}
+
 class Rows implements Coupling {
   readonly effects: Coupling["effects"];
   readonly entries: number;
   private readonly weights: ByRow;
+  /** Of the first effect's runs, which spare reading its index. */
+  private readonly starts: Int32Array | undefined;
 
-  constructor(effects: Coupling["effects"], weights: ByRow) {
+  constructor(effects: Coupling["effects"], weights: ByRow, starts?: Int32Array) {
     this.effects = effects;
+    this.starts = starts;
     this.entries = effects[0].term.index.length;
     this.weights = weights;
   }
 
   apply(side: 0 | 1, x: Float64Array, into: Float64Array): void {
-    const { effects, weights } = this;
+    const { effects, weights, starts } = this;
     const [to, from] = [effects[side], effects[1 - side]];
     const [target, source] = [partOf(into, to), partOf(x, from)];
-    if (typeof weights === "number") addEqualEntries(target, to.term.index, weights, source, from.term.index);
-    else addEntries(target, to.term.index, weights, source, from.term.index);
+    if (typeof weights !== "number") addEntries(target, to.term.index, weights, source, from.term.index);
+    else if (!starts) addEqualEntries(target, to.term.index, weights, source, from.term.index);
+    else if (side === 0) gatherRuns(target, starts, weights, source, from.term.index);
+    else scatterRuns(target, to.term.index, weights, source, starts);
   }
 
   forEach(visit: (first: number, second: number, weight: number) => void): void {
