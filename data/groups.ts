@@ -79,11 +79,15 @@ export function indexRows(columns: readonly Column[]): GroupIndex {
     .reduce((outer, inner) => crossGroups(outer, inner));
 }
 
-/** Each group's labels in the columns that made it. */
-export function tuplesOf({ index, count }: GroupIndex, columns: readonly Column[]): string[][] {
+function examplesOf({ index, count }: GroupIndex): Int32Array {
   const examples = new Int32Array(count);
   for (let row = 0; row < index.length; row++) if (index[row] >= 0) examples[index[row]] = row;
-  return Array.from(examples, (row) => columns.map((column) => labelAt(column, row) as string));
+  return examples;
+}
+
+/** Each group's labels in the columns that made it. */
+export function tuplesOf(groups: GroupIndex, columns: readonly Column[]): string[][] {
+  return Array.from(examplesOf(groups), (row) => columns.map((column) => labelAt(column, row) as string));
 }
 
 /** Joins with `_`, as brms does. Tuples that would then share a label, like (a_b, c) and (a, b_c), are quoted. */
@@ -101,6 +105,9 @@ function labelTuples(tuples: readonly string[][]): string[] {
 /** Groups rows by the tuple of at least one column. Only levels that occur are listed. */
 export function groupRows(columns: readonly Column[]): Groups {
   const groups = indexRows(columns);
-  const tuples = tuplesOf(groups, columns);
-  return { index: groups.index, levels: columns.length === 1 ? tuples.flat() : labelTuples(tuples) };
+  const levels =
+    columns.length === 1
+      ? Array.from(examplesOf(groups), (row) => labelAt(columns[0], row) as string)
+      : labelTuples(tuplesOf(groups, columns));
+  return { index: groups.index, levels };
 }

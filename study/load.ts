@@ -84,13 +84,19 @@ export interface LoadedSpec {
   readonly inputs: Pick<Session, "spec" | "file" | "whole" | "table" | "readFile" | "scenarioPlans">;
 }
 
-export async function loadSpec(input: SpecInput, options: CheckOptions): Promise<LoadedSpec> {
+/** `onChosen` learns of the models before the table is read. */
+export async function loadSpec(
+  input: SpecInput,
+  options: CheckOptions,
+  onChosen?: (entries: readonly ModelSpec[]) => void,
+): Promise<LoadedSpec> {
   const isFile = typeof input === "string";
   // JSON is YAML, so an object takes the route of a file, and its messages have a text to mark.
   const source = isFile ? readSource(input, "spec") : { name: "spec", text: JSON.stringify(input, null, 2) ?? "" };
   const pathOf = ({ value }: Located<string>) => (isFile && !isAbsolute(value) ? join(dirname(input), value) : value);
   const spec = readSpec(source, (typed) => readSource(pathOf(typed), "family", typed.span));
   const entries = chooseModels(spec, options.model);
+  onChosen?.(entries);
 
   const tablePath = options.data ?? pathOf(spec.data);
   const tableBytes = readBytes(tablePath, "table", options.data === undefined ? spec.data.span : undefined);

@@ -10,6 +10,8 @@ import type { Workers } from "./workers.ts";
 export interface ModelOptions {
   readonly seed: number;
   readonly backend: "auto" | "cpu" | "gpu";
+  /** Whether to work out what only a report shows. */
+  readonly report?: boolean;
   readonly onProgress?: (progress: Progress) => void;
 }
 

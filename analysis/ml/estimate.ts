@@ -43,7 +43,7 @@ function statsOf(design: Design, solution: Solution): MlStats {
 }
 
 /** Without `asked`, errors are iid, or clustered by unit in a panel. */
-export function estimate(model: Model, asked?: ErrorsSpec): MlFit | FailedFit {
+export function estimate(model: Model, asked?: ErrorsSpec, { findsInfluence = true } = {}): MlFit | FailedFit {
   const started = performance.now();
   const design = designOf(model);
   const solution = solve(design);
@@ -70,7 +70,7 @@ export function estimate(model: Model, asked?: ErrorsSpec): MlFit | FailedFit {
       term: term.label,
       levels: isUsed ? countNonzero(rowsByLevel(term, isUsed)) : term.size,
     })),
-    influential: influentialRows(design, solution, summaries),
+    influential: findsInfluence ? influentialRows(design, solution, summaries) : [],
     distribution: samplingDistribution(design, solution, errors, scalars, infinite.at),
     verdict: verdictOf(checksOf({ ...results, design, solution, errors, gaps })),
     seconds: (performance.now() - started) / 1000,

@@ -165,7 +165,7 @@ export interface MlFit extends FitBase {
   readonly absorbed: readonly { readonly term: string; readonly levels: number }[];
   /** Why a parameter lacks an estimate or an error, in a few words. The verdict has the full sentences. */
   readonly remarks: ReadonlyMap<string, string>;
-  /** The few rows that move a slope most, largest first. */
+  /** The few rows that move a slope most, largest first. A run without a report finds none. */
   readonly influential: readonly InfluentialRow[];
   readonly distribution: SamplingDistribution;
 }

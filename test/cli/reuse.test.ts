@@ -74,3 +74,11 @@ test("a model that stops with an error loses no other", () => {
   expect(Object.keys(models)).toEqual(["main"]);
   expect(failed_models.huge.finding).toContain("GiB");
 });
+
+test("a fit by maximum likelihood made without a report does not cost a later report its influential rows", () => {
+  const here = project({ "spec.yaml": `${specOf("count ~ poisson(heat + fe(region))")}    method: ml\n` });
+  fitted(here);
+  expect(here.run("run", "spec.yaml", "--no-report").stdout).toContain("unchanged since");
+  here.run("run", "spec.yaml");
+  expect(here.results().models.main.checks.influential).toHaveLength(8);
+});
