@@ -108,24 +108,44 @@ export class Marginal {
     const { numbers } = this.process.tiles;
     for (const [input, values] of inputs.entries()) {
       const start = products + Math.floor(input / SIDE) * SIDE * margins.length + (input % SIDE) * SIDE;
-      let sum = 0;
-      for (let row = 0; row < values.length; row++) {
-        const within = row % SIDE;
-        sum += values[row] * (values[row] * margins[row] - 2 * numbers[start + (row - within) * SIDE + within]);
-      }
-      this.gradient[relevances[input]] += sum;
+      this.gradient[relevances[input]] += relevanceSlope(values, margins, numbers, start);
     }
   }
 }
 
+/** `start` is the place of the input's products with M. */
+function relevanceSlope(values: Float64Array, margins: Float64Array, numbers: Float64Array, start: number): number {
+  let sum = 0;
+  for (let first = 0; first < values.length; first += SIDE) {
+    const end = Math.min(first + SIDE, values.length);
+    const shift = start + first * (SIDE - 1);
+    for (let row = first; row < end; row++)
+      sum += values[row] * (values[row] * margins[row] - 2 * numbers[shift + row]);
+  }
+  return sum;
+}
+
+/** Four columns at a time, so that their sums do not wait for each other, and each row's margin is stored less often. */
 function addMargins(margins: Float64Array, numbers: Float64Array, tile: number, row: number, column: number): void {
-  for (let across = 0; across < SIDE; across++) {
-    let sum = 0;
-    for (let down = 0; down < SIDE; down++) {
-      const value = numbers[tile + across * SIDE + down];
-      margins[row + down] += value;
-      sum += value;
+  for (let across = 0; across < SIDE; across += 4) {
+    let sumA = 0;
+    let sumB = 0;
+    let sumC = 0;
+    let sumD = 0;
+    for (let down = 0, at = tile + across * SIDE; down < SIDE; down++, at++) {
+      const a = numbers[at];
+      const b = numbers[at + SIDE];
+      const c = numbers[at + 2 * SIDE];
+      const d = numbers[at + 3 * SIDE];
+      margins[row + down] += a + b + (c + d);
+      sumA += a;
+      sumB += b;
+      sumC += c;
+      sumD += d;
     }
-    margins[column + across] += sum;
+    margins[column + across] += sumA;
+    margins[column + across + 1] += sumB;
+    margins[column + across + 2] += sumC;
+    margins[column + across + 3] += sumD;
   }
 }

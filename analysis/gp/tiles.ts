@@ -34,6 +34,7 @@ export class Tiles {
   private readonly memory: WebAssembly.Memory;
   private readonly addProduct: TileProduct;
   private readonly subtractProduct: TileProduct;
+  private readonly copyTile: (to: number, from: number) => void;
   private end: number;
 
   constructor(covariance: Covariance) {
@@ -59,6 +60,7 @@ export class Tiles {
     this.runSlopes = runner("slopes");
     this.addProduct = exports.addProduct as TileProduct;
     this.subtractProduct = exports.subtractProduct as TileProduct;
+    this.copyTile = exports.copyTile as Tiles["copyTile"];
     const buffers: [string, Buffer][] = [
       ...kernels.vectors,
       ...kernels.programs.map(({ name, result }): [string, Buffer] => [name, result]),
@@ -81,7 +83,7 @@ export class Tiles {
   }
 
   copy(to: number, from: number): void {
-    this.numbers.copyWithin(to, from, from + TILE_SIZE);
+    this.copyTile(to << 3, from << 3);
   }
 
   /** to = from + a × bᵀ, where the panels a and b are `depth` columns long. */

@@ -64,4 +64,19 @@ function tileProduct(name: string, combine: typeof add): WasmFunction {
   return { ...locals.define(name, [repeatUntil(column, integer(COLUMN_BYTES), strip)]), isExported: true };
 }
 
-export const tileRoutines = (): WasmFunction[] => [tileProduct("addProduct", add), tileProduct("subtractProduct", sub)];
+/** A call from JavaScript costs less than the checks of a typed array's own copy. */
+function tileCopy(): WasmFunction {
+  const locals = new Locals("i32", "i32");
+  const [to, from] = [0, 1];
+  const moves = Array.from({ length: (SIDE * COLUMN_BYTES) / PAIR_BYTES }, (_, pair): Code => {
+    const offset = pair * PAIR_BYTES;
+    return ["v128.store", offset, get(to), ["v128.load", offset, get(from)]];
+  });
+  return { ...locals.define("copyTile", moves), isExported: true };
+}
+
+export const tileRoutines = (): WasmFunction[] => [
+  tileProduct("addProduct", add),
+  tileProduct("subtractProduct", sub),
+  tileCopy(),
+];
