@@ -18,6 +18,7 @@ export const NORMAL_95 = 1.959963984540054;
 const [LARGEST_PROMISE, SAME_OPTIMUM] = [0.01, 0.2];
 /** With fewer rows than this for each hyperparameter, their best values partly fit the noise. */
 const FEWEST_ROWS_EACH = 5;
+const FEW_ROWS = "Rows";
 
 export const problemOf = (model: Model): GpProblem => ({
   covariance: covarianceOf(model),
@@ -100,7 +101,7 @@ function checksOf({ axes }: SearchSpace, best: Optimum, record: SearchRecord | u
   ];
   if (rows < FEWEST_ROWS_EACH * axes.length) {
     checks.push({
-      name: "Rows",
+      name: FEW_ROWS,
       severity: "warning",
       finding: `${withCommas(axes.length)} hyperparameters were tuned on only ${withCommas(rows)} rows, so the fit may follow noise and its intervals be too narrow.`,
       advice: "Judge it on held-out rows with `validate`, or use `method: hmc`, whose priors shrink idle inputs.",
@@ -116,6 +117,10 @@ const NOISELESS: Check = {
   finding: "sigma fell to about its lower limit, so the process passes through every row and claims no noise.",
   advice: "Unless the response is exact, remove repeated rows, use fewer inputs, or use `method: hmc`.",
 };
+
+/** The findings that whoever reads a prediction's interval has to know, without the report at hand. */
+export const intervalCautions = ({ verdict }: Pick<GpFit, "verdict">): string[] =>
+  verdict.checks.filter(({ name }) => name === FEW_ROWS || name === NOISELESS.name).map(({ finding }) => finding);
 
 function convergenceOf({ promise }: Optimum): Check {
   const name = "Optimiser";
