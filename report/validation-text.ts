@@ -18,6 +18,9 @@ export interface ScoreTable {
   readonly subsets: readonly { readonly name: string; readonly size: number; readonly rows: readonly ScoreRow[] }[];
 }
 
+/** A 95% interval that holds less than this is marked. */
+export const LOW_COVERAGE = 0.9;
+
 export const FORECASTER_NAMES: Record<Exclude<Forecaster, "model">, string> = {
   naive: "naive (training mean)",
   unit: "naive by unit",
@@ -79,7 +82,15 @@ export function foldsWon({ folds }: ValidationRun): string {
   return pairs.length === 0 ? NO_VALUE : `${formatCount(pairs.filter(Boolean).length)} of ${formatCount(pairs.length)}`;
 }
 
-/** What kept a run from scoring every row, with the first example of each kind. */
+/** The model's coverage, if it is low by more than chance. Repeated splits hold out the same rows again. */
+function lowCoverageOf(run: ValidationRun): string | undefined {
+  const figure = scoresByForecaster(run).find(([forecaster]) => forecaster === "model")?.[1].coverage_95;
+  const chance = 2 * Math.sqrt((0.95 * 0.05) / Math.min(scoredRows(run), run.rows));
+  const isLow = figure && figure.value < Math.min(LOW_COVERAGE, 0.95 - chance);
+  return isLow ? formatScore("coverage_95", figure, false)[0] : undefined;
+}
+
+/** What kept a run from scoring every row, with the first example of each kind, and whether its intervals fall short. */
 export function shortfallsOf(run: ValidationRun, namesSubset: boolean): string[] {
   const { model, subset, folds } = run;
   const subject = namesSubset ? `${model} (${subset})` : model;
@@ -93,6 +104,7 @@ export function shortfallsOf(run: ValidationRun, namesSubset: boolean): string[]
     scored === 0
       ? "cannot be scored in this way"
       : `is scored on ${scored < heldOut ? formatCount(scored) : "all"} of its ${counted(heldOut, "held-out row")}`;
+  const coverage = lowCoverageOf(run);
   const isScored = failed.some(({ tallies }) => tallies.model);
   return [
     ...(failed.length > 0
@@ -101,5 +113,8 @@ export function shortfallsOf(run: ValidationRun, namesSubset: boolean): string[]
         ]
       : []),
     ...(others.length > 0 ? [`${subject} ${extent}. ${example(others)}`] : []),
+    ...(coverage
+      ? [`${subject} is too sure of itself: its 95% intervals held only ${coverage} of the held-out outcomes.`]
+      : []),
   ];
 }

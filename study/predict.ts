@@ -1,8 +1,10 @@
 // Replays a fit on the rows of another table.
+
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import type { Study } from "../analysis/fit.ts";
+import { intervalCautions } from "../analysis/gp/fit-likelihood.ts";
 import { GROUP_CHOICES, type GroupChoice } from "../analysis/prediction/draw-source.ts";
 import { feedsBack } from "../analysis/prediction/feedback.ts";
 import { FIGURES, joinShares, type RowPredictions } from "../analysis/prediction/predictions.ts";
@@ -81,6 +83,7 @@ export async function predict(from: Study | string, data: string, options: Predi
   const notes = new Set([...GROUP_NOTES[groups], ...replayed.notes]);
   if (fitted.fit.verdict.severity === "failure")
     notes.add("This fit FAILED its checks. Do not rely on its predictions.");
+  if (fitted.fit.kind === "gp") for (const caution of intervalCautions(fitted.fit)) notes.add(caution);
   if (spec.filter) notes.add("The spec's filter does not apply here: every row is predicted.");
   const columns = FIGURES.map(() => sharedNumbers(table.rowCount).fill(Number.NaN));
   const job = { fitted, settings, columns, part: 0, parts: 1 };

@@ -26,7 +26,8 @@ export function validationMethods({ runs: all, subsetFits }: Validation): string
   const baselines = [
     forecasters.has("naive") && "the distribution of the training outcomes",
     forecasters.has("unit") && "that of each unit's own training outcomes",
-    forecasters.has("linear") && "a linear least-squares fit to the same predictors",
+    forecasters.has("linear") &&
+      "a ridge regression on the same standardised predictors, with its penalty chosen by leave-one-out error within the training rows",
   ].filter((baseline) => baseline !== false);
   const folds = all.flatMap((run) => run.folds);
   const failed = folds.filter(({ status }) => status === "failed").length;

@@ -11,14 +11,12 @@ import {
   byScheme,
   foldsWon,
   formatScore,
+  LOW_COVERAGE,
   type ScoreRow,
   type ScoreTable,
   scoreTables,
   shortfallsOf,
 } from "../validation-text.ts";
-
-/** A 95% interval that holds less than this is marked. */
-const LOW_COVERAGE = 0.9;
 
 const AS_IN_TRAINING =
   "A held-out row's group and period usually stay in the training rows, so this tests filling gaps, and not forecasting or new groups.";
@@ -46,7 +44,8 @@ export function ValidationSection({ runs }: { runs: readonly ValidationRun[] }):
       </p>
       <p>
         A useful model beats the baselines. The naive forecast is the distribution of the training outcomes, of all rows
-        or of the row's own unit. The linear one is least squares on the model's columns, without groups or a link.
+        or of the row's own unit. The linear one is ridge regression on the model's columns, without groups or a link,
+        and its penalty is chosen within the training rows.
       </p>
       {byScheme(runs).map(([title, own]) => (
         <Exported as={`validation ${own[0].scheme}`}>

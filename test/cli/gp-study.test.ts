@@ -55,6 +55,18 @@ test("a study ranks drivers in each subset, and held-out countries expose a leak
   expect(page).not.toMatch(/NaN|undefined|<k11>/);
 });
 
+test("intervals that overfitting makes too narrow are called so, on held-out rows and in predictions", () => {
+  const table = simulate(30, (normal) =>
+    Object.fromEntries([..."abcdefghijklmnopqrsty"].map((name) => [name, normal()])),
+  );
+  const model = { formula: "y ~ normal(gp(all_but(y)))", method: "ml" };
+  const { run, read } = project({ "spec.yaml": specText(model, { validate: { kfold: 3 } }), "table.csv": table });
+  const said = /too sure of itself: its 95% intervals held only \d/;
+  expect(run("run", "spec.yaml").stdout).toMatch(said);
+  expect(read("out/spec/report.html")).toMatch(said);
+  expect(run("predict", "out/spec", "table.csv").stderr).toContain("23 hyperparameters were tuned on only 30 rows");
+});
+
 test("a saved fit predicts scikit-learn's mean, with latent and predictive SD", () => {
   const { parameters, mean, predictiveSd } = reference.kernels["dot + ard"];
   const model = {

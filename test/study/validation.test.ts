@@ -53,6 +53,24 @@ function panelOf(units: number, periods: number, persistence = 0) {
   }).flat();
 }
 
+const without = (rows, left) => rows.filter((row) => row !== left);
+
+function ridgeOf(rows, penalty: number) {
+  const [x, y] = ["x", "y"].map((name) => sum(rows.map((row) => row[name])) / rows.length);
+  const squares = sum(rows.map((row) => (row.x - x) ** 2));
+  const slope = sum(rows.map((row) => (row.x - x) * row.y)) / (squares + penalty);
+  return { squares, at: (value: number) => y + slope * (value - x) };
+}
+
+/** Tries every penalty by really refitting without each row. */
+function tunedRidge(rows) {
+  const penalties = Array.from({ length: 49 }, (_, at) => ridgeOf(rows, 0).squares * 10 ** (at / 4 - 8));
+  const losses = penalties.map((penalty) =>
+    sum(rows.map((row) => (row.y - ridgeOf(without(rows, row), penalty).at(row.x)) ** 2)),
+  );
+  return ridgeOf(rows, penalties[losses.indexOf(Math.min(...losses))]).at;
+}
+
 test("leaving out each row of a regression gives PRESS, for the model and both baselines", async () => {
   const rows = panelOf(1, 20);
   const { runs } = await validated(rows, { main: ml("y ~ normal(scale(x))") }, { validate: { kfold: 20 } });
@@ -63,7 +81,8 @@ test("leaving out each row of a regression gives PRESS, for the model and both b
   const press = rmse((row) => (row.y - y - slope * (row.x - x)) / (1 - 1 / 20 - (row.x - x) ** 2 / squares));
   const { model, linear, naive } = scoresOf(runs[0]);
   expect(model.rmse.value).toBeCloseTo(press, 8);
-  expect(linear.rmse.value).toBeCloseTo(press, 8);
+  const ridgeError = (row) => row.y - tunedRidge(without(rows, row))(row.x);
+  expect(linear.rmse.value).toBeCloseTo(rmse(ridgeError), 8);
   expect(naive.rmse.value).toBeCloseTo(
     rmse((row) => ((row.y - y) * 20) / 19),
     8,
