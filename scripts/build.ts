@@ -10,6 +10,9 @@ import { writeFingerprint } from "./fingerprint.ts";
 import { thirdPartyNotices } from "./notices.ts";
 import { generateSchema } from "./schema.ts";
 
+/** What is read at every start loses its comments and indentation. Names stay, for the sake of stack traces. */
+const COMPACT = { ...COMMONJS, minifyWhitespace: true, lineLimit: 200 };
+
 /** V8 holds a source in one byte a character only if all of it fits. esbuild leaves comments and patterns unescaped. */
 const ascii = (code: string): string =>
   code.replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
@@ -22,9 +25,9 @@ writeFingerprint();
 await Promise.all([mkdir("dist", { recursive: true }), generateSchema()]);
 const [library, worker, largeTasks, command, launcher, warmUp] = await Promise.all([
   bundle("index.ts", ESM),
-  bundle("study/worker.ts", COMMONJS),
-  bundle("study/large-tasks.ts", COMMONJS),
-  bundle("cli/main.ts", COMMONJS),
+  bundle("study/worker.ts", COMPACT),
+  bundle("study/large-tasks.ts", COMPACT),
+  bundle("cli/main.ts", COMPACT),
   bundle("cli/launch.ts", { format: "cjs" }),
   bundle("scripts/warm-up.ts", { format: "cjs", packages: "external" }),
 ]);
