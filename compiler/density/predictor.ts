@@ -16,6 +16,7 @@ import {
 import type { Coordinates } from "./coordinates.ts";
 import { normalStandIn, underPrior } from "./fixed-levels.ts";
 import { type MappedBlock, mapBlocks, type Pair, pairsOf, type Quadratic } from "./level-map.ts";
+import { looseSlopes, takesUpSlope } from "./loose-slopes.ts";
 import { inner, type Matrix, matrix, times, transposed } from "./matrix.ts";
 import { Periods } from "./periods.ts";
 import type { Reported } from "./reported.ts";
@@ -39,6 +40,7 @@ function populationPairs(
 ): Pair[] {
   const { intercept, slopes, offset, blocks, scale } = predictor;
   const varying = blocks.flatMap<DesignColumn>(({ effects }) => effects);
+  const loose = looseSlopes(predictor);
   const atCentres =
     intercept &&
     coordinates.scalar(
@@ -54,11 +56,9 @@ function populationPairs(
     const isCentred = !varying.some(({ values }) => areEqual(values, slope.values));
     const column = rows.column(slope, isCentred ? slope.centre : 0);
     const centred = isCentred ? column : g.sub(column, slope.centre);
-    const variance = varianceOf?.({
-      parameter: slope.coefficient,
-      centred,
-      loadings: slopeLoadings(slope, column, rows),
-    });
+    const variance = loose.has(slope)
+      ? undefined
+      : varianceOf?.({ parameter: slope.coefficient, centred, loadings: slopeLoadings(slope, column, rows) });
     const unit = scale.unit / (Math.hypot(sd, mean - slope.centre) || 1);
     const coefficient = coordinates.scalar(slope.coefficient, 0, unit, variance);
     return { slope, column, coefficient, isCentred, shift: g.mul(slope.centre, coefficient) };
@@ -207,7 +207,7 @@ export function declarePredictor(parts: Parts, predictor: Predictor, quadratic: 
       return {
         index,
         // Periods cannot be integrated out, so they come after all blocks but those nested in them.
-        looseness: periods ? -1 : looseness(block.grouping, parts.response),
+        looseness: periods ? -1 : takesUpSlope(block, predictor) ? Infinity : looseness(block.grouping, parts.response),
         periods,
         columns: effects.map((effect) => rows.column(effect)),
         covarianceFactor,

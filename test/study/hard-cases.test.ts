@@ -65,3 +65,23 @@ test("a wide uncorrelated factor needs no more than short trajectories", async (
   expect(verdict.severity).toBe("pass");
   expect(sampling.gradients / (draws.chains * draws.perChain)).toBeLessThan(20);
 });
+
+test.each(["national|g + fe(t)", "national|g + copy + (1|t)"])(
+  "a varying slope that only the priors set, in %s, needs no more than short trajectories",
+  async (terms) => {
+    const { verdict, sampling, draws } = await fit(
+      simulatedModel({
+        model: { formula: `y ~ normal(${terms})` },
+        rows(draw) {
+          const [u, v, w] = [draw.effects(12, 1), draw.effects(30, 0.5), draw.effects(30, 1)];
+          return Array.from({ length: 360 }, (_, row) => {
+            const [g, t] = [row % 12, Math.floor(row / 12)];
+            return { g, t, national: 1 + w[t], copy: 1 + w[t], y: u[g] + v[t] + 0.3 * draw.normal() };
+          });
+        },
+      }),
+    );
+    expect(verdict.severity).toBe("pass");
+    expect(sampling.gradients / (draws.chains * draws.perChain)).toBeLessThan(20);
+  },
+);
