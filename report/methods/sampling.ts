@@ -3,6 +3,7 @@ import { max, min, sum } from "d3-array";
 import type { Draws, SamplingRecord, Summary } from "../../analysis/fit.ts";
 import type { Model } from "../../compiler/model/model.ts";
 import { counted, formatCount, formatRoundedUp, sentences } from "../format.ts";
+import { priorOnlyText } from "../prior-only-text.ts";
 
 export function samplingMethods(
   model: Model,
@@ -24,5 +25,6 @@ export function samplingMethods(
     ...repairs,
     `The largest ${lockStep?.superchains ? "nested" : "rank-normalised"} R-hat was ${rhat}, the smallest bulk effective sample size was ${ess}, and ${divergences === 0 ? "no draw" : counted(divergences, "draw")} diverged.`,
     "Estimates are posterior means, with central 95% intervals.",
+    priorOnlyText(model),
   );
 }

@@ -9,6 +9,7 @@ import { type Column, flagged, Table } from "../layout.tsx";
 import { howToReadSlopes } from "../link-scale.ts";
 import { Name } from "../name.tsx";
 import { hasGroups, parameterGroups, type ShownParameter } from "../parameters.ts";
+import { priorOnlyText } from "../prior-only-text.ts";
 
 function rowOf(fit: BayesFit, { name, hasRatio }: ShownParameter) {
   const summary = summaryOf(fit, name);
@@ -56,6 +57,7 @@ export function Coefficients({ fit }: { fit: BayesFit }): JSX.Element {
     .filter(({ rows }) => rows.length > 0)
     .map(({ heading, rows }) => ({ heading, rows: rows.map((parameter) => rowOf(fit, parameter)) }));
   const isCorrelated = model.predictors.some(({ blocks }) => blocks.some(({ correlation }) => correlation));
+  const caveat = priorOnlyText(model);
   const hasRatios = groups.some(({ rows }) => rows.some(({ ratio }) => ratio));
   return (
     <>
@@ -76,6 +78,7 @@ export function Coefficients({ fit }: { fit: BayesFit }): JSX.Element {
             {hasRatios && " A ratio is the median of exp(slope)."} R-hat is near 1 when the chains agree. ESS is the
             number of independent draws that these are worth, for the centre (bulk) and for the interval's ends (tail).
             The Monte Carlo (MC) error is about how far another seed would move the estimate.
+            {caveat && ` ${caveat}`}
           </>
         }
         columns={[...ESTIMATES, ...(hasRatios ? [RATIO] : []), ...DIAGNOSTICS]}

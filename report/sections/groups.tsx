@@ -13,6 +13,7 @@ import { scaleName } from "../link-scale.ts";
 import { Name } from "../name.tsx";
 import { type EffectProps, LevelRows, LevelStrip, MOST_STROKES, ResponseStrip } from "../plots/levels.tsx";
 import { intervalText } from "../plots/region-map.tsx";
+import { priorOnlyText } from "../prior-only-text.ts";
 import { GroupMaps } from "./map.tsx";
 
 const MOST_LABELLED_LEVELS = 60;
@@ -106,11 +107,12 @@ function plotsOf(view: View): EffectProps[] {
   });
 }
 
-function whatIsPlotted({ group: { grouping, effects }, ranked }: View): string {
+function whatIsPlotted({ model, group: { grouping, effects }, ranked }: View): string {
   const summed = effects.filter(({ population }) => population !== undefined).length;
   return sentences(
     `The effects at each level of ${grouping.name}: the posterior mean and its 95% interval.`,
     summed > 0 && "An effect is the population value (orange line) plus the level's deviation, summed draw by draw.",
+    effects.some(({ label, population }) => label !== "Intercept" && population !== undefined) && priorOnlyText(model),
     summed < effects.length && "Where the model has no population value, the deviation stands alone.",
     effects.some(({ deviations }) => deviations) &&
       "The population value's uncertainty, which all levels share, hides how they differ, so the deviations are also shown alone.",

@@ -109,7 +109,10 @@ test("a slope that only the priors set is in neither the table nor the overlays"
   const table = rows.map(({ x, size }, row) => ({ x, size, t: row % 8, national: Math.sin(row % 8) }));
   const model = (effects) => `{formula: size ~ normal(x + national${effects}), sampler: {chains: 2, draws: 500}}`;
   const study = await fitStudy(csvOf(table), `models:\n  fixed: ${model(" + fe(t)")}\n  plain: ${model("")}`);
-  const [comparison] = renderReport(study).split("<h2>Models side by side</h2>")[1].split("<h2>");
+  const page = renderReport(study);
+  // Once under the coefficients, and once in the methods.
+  expect(page.match(/only the priors set b_national/g)).toHaveLength(2);
+  const [comparison] = page.split("<h2>Models side by side</h2>")[1].split("<h2>");
   expect(comparison.match(/collinear, priors only/g)).toHaveLength(1);
   const overlay = comparison.split("<figure").find((figure) => figure.includes("The slopes that models share"));
   expect(overlay).toContain("b_x");
