@@ -2,17 +2,14 @@
 import { basename } from "node:path";
 import type { Estimated, Fit, Recollection } from "../analysis/fit.ts";
 import type { StoredEncodings } from "../core/encodings.ts";
-import { refuse, type Source } from "../core/problem.ts";
+import type { Source } from "../core/problem.ts";
 import { readSpec } from "../grammar/read-spec.ts";
 import type { ModelSpec, Spec } from "../grammar/spec.ts";
-import { BUILD } from "./build.generated.ts";
 import { readStored, storedSlices } from "./stored-file.ts";
 
 export interface FitFile {
   /** A digest of all that the fit depends on. */
   readonly key?: string;
-  /** A fit holds the workings of its fitter, which another build may read differently. */
-  readonly build: string;
   readonly name: string;
   readonly seed: number;
   readonly spec: Source;
@@ -33,7 +30,6 @@ export function fitSlices({ key, fit }: Recollection["fits"][number], spec: Spec
   const { model, ...estimated }: Fit = fit;
   const file: FitFile = {
     key,
-    build: BUILD,
     name: model.name,
     seed,
     spec: withoutFolder(spec.source),
@@ -48,14 +44,7 @@ export function fitSlices({ key, fit }: Recollection["fits"][number], spec: Spec
 export const readFitFile = (path: string): FitFile => readStored(path, "saved fit") as FitFile;
 
 export function loadFit(path: string): SavedFit {
-  const { build, name, seed, encodings, fit, familyFiles, spec: source } = readFitFile(path);
-  if (build !== BUILD) {
-    refuse(
-      { file: path },
-      "This fit was saved by another build of tildefit, and this one might misread it.",
-      "Run its spec again, or predict with the build that saved it.",
-    );
-  }
+  const { name, seed, encodings, fit, familyFiles, spec: source } = readFitFile(path);
   const spec = readSpec(source, ({ value }) => familyFiles.get(value) as Source);
   const entry = spec.models.find((model) => model.name.value === name) as ModelSpec;
   return { spec, entry, seed, encodings, fit };

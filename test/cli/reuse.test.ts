@@ -2,8 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { InputError } from "../../core/problem.ts";
-import { loadFit, readFitFile } from "../../study/saved-fit.ts";
-import { storedSlices } from "../../study/stored-file.ts";
+import { loadFit } from "../../study/saved-fit.ts";
 import { project, SECOND_MODEL, specOf, TABLE } from "./command.ts";
 
 const SPEC = `derive:\n  warmth: heat + 1\n${specOf("count ~ poisson(warmth + (1|region))", SECOND_MODEL)}`;
@@ -64,14 +63,6 @@ test("a damaged fit is refused when opened, and fitted again by a run", () => {
   expect(() => loadFit(path)).toThrow(/cut short or damaged/);
   expect(() => loadFit(here.path("table.csv"))).toThrow(InputError);
   expect(fitted(here)).toEqual(["main"]);
-});
-
-test("a fit from another build is refused", () => {
-  const here = project();
-  fitted(here);
-  const path = here.path("out/spec/fits/main.fit");
-  writeFileSync(path, Buffer.concat(storedSlices("saved fit", { ...readFitFile(path), build: "another" })));
-  expect(() => loadFit(path)).toThrow(/another build/);
 });
 
 test("a model that stops with an error loses no other", () => {
