@@ -26,6 +26,7 @@ export class Field {
   private readonly document: Document;
   private children: Field[] | undefined;
 
+  /** @internal So that the published types do not need the YAML library. */
   constructor(document: Document, key: Located<string>, node: Node | null) {
     this.document = document;
     this.key = key;

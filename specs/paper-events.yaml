@@ -1,6 +1,6 @@
 # The table is SIMULATED: 229 events in 27 countries, with 20 event and 25 country covariates.
 # log10(IDP) depends on e1, e2, e3 × e4 and c1, and on nothing else.
-title: Drivers of displacement (simulated data)
+title: Drivers of displacement (SIMULATED data)
 data: data/paper-events.csv
 models:
   main:
