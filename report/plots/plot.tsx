@@ -53,20 +53,7 @@ export function Plot(props: PlotProps): JSX.Element {
   const x = scaleOf(props.x, left, right);
   const y = scaleOf(props.y, bottom, top);
   return (
-    <svg
-      xmlns="http://www.w3.org/2000/svg"
-      viewBox={`0 0 ${width} ${height}`}
-      width={width}
-      height={height}
-      role="img"
-      font-family={FONT_FAMILY}
-      font-size={FONT_SIZE}
-      fill={INK}
-    >
-      <title>{title}</title>
-      <text y={13} font-size={TITLE_SIZE} font-weight="bold">
-        {shorten(title, (width - Math.max(0, gutter - 14)) / 1.08, TITLE_SIZE)}
-      </text>
+    <Canvas title={title} width={width} height={height} titleRoom={width - Math.max(0, gutter - 14)}>
       <Legend entries={legend} />
       <Stroke path={yTicks.map(({ value }) => horizontal(y(value), left, right))} colour={GRID} />
       {props.children({ x, y, left, right, top, bottom })}
@@ -102,7 +89,7 @@ export function Plot(props: PlotProps): JSX.Element {
           place={(at) => `translate(10 ${at})rotate(-90)`}
         />
       </g>
-    </svg>
+    </Canvas>
   );
 }
 
@@ -149,5 +136,34 @@ function Legend({ entries }: { entries: readonly LegendEntry[] }): JSX.Element {
         );
       })}
     </>
+  );
+}
+
+/** A titled SVG element that needs no style sheet. */
+export function Canvas(props: {
+  title: string;
+  width: number;
+  height: number;
+  titleRoom?: number;
+  children: ComponentChildren;
+}): JSX.Element {
+  const { title, width, height, titleRoom = width } = props;
+  return (
+    <svg
+      xmlns="http://www.w3.org/2000/svg"
+      viewBox={`0 0 ${width} ${height}`}
+      width={width}
+      height={height}
+      role="img"
+      font-family={FONT_FAMILY}
+      font-size={FONT_SIZE}
+      fill={INK}
+    >
+      <title>{title}</title>
+      <text y={13} font-size={TITLE_SIZE} font-weight="bold">
+        {shorten(title, titleRoom / 1.08, TITLE_SIZE)}
+      </text>
+      {props.children}
+    </svg>
   );
 }

@@ -5,9 +5,9 @@ import type { JSX } from "preact";
 import type { RegionMap } from "../../analysis/comparison/region-map.ts";
 import type { Interval } from "../../analysis/interval.ts";
 import { formatEstimate, formatSignificant, spreadOf } from "../format.ts";
-import { shorten } from "./labels.ts";
 import { rounded } from "./paths.ts";
-import { BLUE, FONT_FAMILY, FONT_SIZE, INK, MUTED, ORANGE, PANEL_WIDTH } from "./theme.ts";
+import { Canvas } from "./plot.tsx";
+import { BLUE, INK, MUTED, ORANGE, PANEL_WIDTH } from "./theme.ts";
 
 const NO_ESTIMATE = "#b9bec7";
 const TOP = 22;
@@ -34,20 +34,7 @@ export function EffectMap({ title, label, map, effects, centre }: MapProps): JSX
   const height = TOP + map.height + KEY.room;
   const keyLeft = (PANEL_WIDTH - KEY.steps * KEY.step) / 2;
   return (
-    <svg
-      xmlns="http://www.w3.org/2000/svg"
-      viewBox={`0 0 ${PANEL_WIDTH} ${height}`}
-      width={PANEL_WIDTH}
-      height={height}
-      role="img"
-      font-family={FONT_FAMILY}
-      font-size={FONT_SIZE}
-      fill={INK}
-    >
-      <title>{title}</title>
-      <text y={13} font-size={12.5} font-weight="bold">
-        {shorten(title, PANEL_WIDTH / 1.08, 12.5)}
-      </text>
+    <Canvas title={title} width={PANEL_WIDTH} height={height}>
       <g transform={`translate(${(PANEL_WIDTH - map.width) / 2} ${TOP})`} fill-rule="evenodd" stroke-linejoin="round">
         {regions
           .sort((a, b) => Number(a.isClear) - Number(b.isClear))
@@ -84,7 +71,7 @@ export function EffectMap({ title, label, map, effects, centre }: MapProps): JSX
           {label}
         </text>
       </g>
-    </svg>
+    </Canvas>
   );
 }
 
