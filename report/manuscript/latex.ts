@@ -2,7 +2,7 @@
 import type { ExportedTable } from "./collector.tsx";
 
 const GREEK =
-  "αalpha βbeta γgamma δdelta εepsilon ηeta θtheta λlambda μmu νnu ρrho σsigma τtau φphi χchi ΔDelta ΣSigma";
+  "αalpha βbeta γgamma δdelta εepsilon ηeta θtheta κkappa λlambda μmu νnu πpi ρrho σsigma τtau φphi χchi ΔDelta ΣSigma";
 const SYMBOLS = "×times ±pm ≤le ≥ge ≈approx ≠ne ∞infty →to ·cdot ′prime ℓell ∈in ∼sim ∘circ";
 
 const COMMANDS = new Map<string, string>([
@@ -21,6 +21,10 @@ const COMMANDS = new Map<string, string>([
     "−": "$-$",
     "\u2011": "-",
     "²": "$^2$",
+    "⁻": "$^-$",
+    "₀": "$_0$",
+    "₁": "$_1$",
+    "₂": "$_2$",
     "√": "$\\surd$",
   }),
 ]);
