@@ -3,4 +3,6 @@
 import { join } from "node:path";
 import { loadBundle } from "./cached-bundle.ts";
 
+// Once nothing is left to run or to write, leaving at once spares Node the freeing of every array.
+process.once("beforeExit", () => process.exit());
 loadBundle<typeof import("./main.ts")>(join(__dirname, "cli.cjs")).exports.main(process.argv.slice(2));
