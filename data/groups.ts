@@ -1,6 +1,6 @@
 // Numbering the groups that one or more key columns make.
 import type { Column } from "../core/table.ts";
-import { labelAt } from "./labels.ts";
+import { labelAt, recode } from "./labels.ts";
 
 export interface Groups {
   /** Each row's level, or −1 where a key is missing. */
@@ -16,13 +16,17 @@ export interface GroupIndex {
 /** Whether a slot for every possible key costs no more than a few passes over the rows. */
 const fitsSlots = (range: number, rowCount: number): boolean => range <= Math.min(4 * rowCount + 65_536, 2 ** 30);
 
+function markUsed(slots: Int32Array, marks: Int32Array): void {
+  for (let row = 0; row < slots.length; row++) if (slots[row] >= 0) marks[slots[row]] = 1;
+}
+
 /** Renumbers slots from 0 up to `range` so that none is unused. It overwrites `slots`, in which −1 stays. */
 function closeGaps(slots: Int32Array, range: number): GroupIndex {
   const ranks = new Int32Array(range);
-  for (let row = 0; row < slots.length; row++) if (slots[row] >= 0) ranks[slots[row]] = 1;
+  markUsed(slots, ranks);
   let count = 0;
   for (let slot = 0; slot < range; slot++) if (ranks[slot] === 1) ranks[slot] = count++;
-  if (count < range) for (let row = 0; row < slots.length; row++) if (slots[row] >= 0) slots[row] = ranks[slots[row]];
+  if (count < range) recode(slots, ranks);
   return { index: slots, count };
 }
 

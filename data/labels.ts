@@ -8,6 +8,11 @@ export function compareByCodePoint(left: string, right: string): number {
   return (left.codePointAt(at) ?? -1) - (right.codePointAt(at) ?? -1);
 }
 
+/** Replaces each code by its entry in `by`. −1 stays. */
+export function recode(codes: Int32Array, by: Int32Array): void {
+  for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) codes[row] = by[codes[row]];
+}
+
 /** `labelAt` gives undefined for a missing value. */
 export function textColumn(rowCount: number, labelAt: (row: number) => string | undefined): TextColumn {
   const codes = new Int32Array(rowCount).fill(-1);
@@ -25,7 +30,7 @@ export function textColumn(rowCount: number, labelAt: (row: number) => string | 
   const labels = [...firstSeen.keys()].sort(compareByCodePoint);
   const ranks = new Int32Array(labels.length);
   for (const [rank, label] of labels.entries()) ranks[firstSeen.get(label) as number] = rank;
-  for (let row = 0; row < rowCount; row++) if (codes[row] >= 0) codes[row] = ranks[codes[row]];
+  recode(codes, ranks);
   return { kind: "text", codes, labels };
 }
 
@@ -61,7 +66,7 @@ export function labelByIndex(
   labelOf: (entry: number) => string | undefined,
 ): TextColumn {
   const { codes, labels } = textColumn(count, labelOf);
-  for (let row = 0; row < index.length; row++) if (index[row] >= 0) index[row] = codes[index[row]];
+  recode(index, codes);
   return { kind: "text", codes: index, labels };
 }
 

@@ -114,10 +114,11 @@ export function prepareTable(spec: TableSpec, whole: Table, { only, hidden }: Pr
   const placed = { ...(spec.panel ? placeRows(spec.panel, derive, whole, onWarning) : whole), encodings };
   const { rowCount, panel } = placed;
 
-  let rows = filter ? filterRows(filter, derive, placed, onWarning) : allRows(rowCount);
-  const standing = new Uint8Array(rowCount).fill(STANDING.outside);
+  // No list of rows stands for all of them.
+  let rows = filter ? filterRows(filter, derive, placed, onWarning) : only && allRows(rowCount);
+  const standing = new Uint8Array(rowCount).fill(rows ? STANDING.outside : STANDING.fitted);
   const isTraining = only ? amongRecords(placed, only) : () => true;
-  for (let at = 0; at < rows.length; at++)
+  for (let at = 0; rows && at < rows.length; at++)
     standing[rows[at]] = isTraining(rows[at]) ? STANDING.fitted : STANDING.heldOut;
   if (only) rows = rowsWhere(rowCount, (row) => standing[row] === STANDING.fitted);
   if (panel) {
@@ -128,7 +129,7 @@ export function prepareTable(spec: TableSpec, whole: Table, { only, hidden }: Pr
   }
 
   // Without a panel nothing can reach the other rows, so they go at once.
-  const file = withHidden(panel ? placed : keepRows(placed, rows), hidden);
+  const file = withHidden(panel || !rows ? placed : keepRows(placed, rows), hidden);
   let stage = firstStage({ file, responses: responsesOf(spec), standing: panel && standing });
   const subjects = new Map<string, string[]>();
   for (const definition of derive) {
@@ -139,7 +140,7 @@ export function prepareTable(spec: TableSpec, whole: Table, { only, hidden }: Pr
     stage = afterStep(stage, step, evaluateAt(stage, step.expression, step.prefix, encodings, { onWarning }));
   }
   const table = preparedTable(stage);
-  return { table: panel ? keepRows(table, rows) : table, notes: [...notes, ...subjects.keys()], subjects };
+  return { table: panel && rows ? keepRows(table, rows) : table, notes: [...notes, ...subjects.keys()], subjects };
 }
 
 /** New rows may lack what other models need, so a column is computed on first use, and warns its user. */

@@ -1,6 +1,6 @@
 // A model with `method: ml` in a run: what is refused before any fit, and the fit itself.
 import type { Check, FailedFit } from "../analysis/fit.ts";
-import { clustersOf, countClusters } from "../analysis/ml/errors/choose.ts";
+import { clustersOf } from "../analysis/ml/errors/choose.ts";
 import { estimate } from "../analysis/ml/estimate.ts";
 import type { MlFit } from "../analysis/ml/fit.ts";
 import { verdictOf } from "../analysis/verdict.ts";
@@ -11,7 +11,7 @@ import type { ModelOptions } from "./session.ts";
 
 export function checkClusters({ errors, formula }: ModelSpec, model: Model): void {
   if (errors && errors.type !== "cluster") return;
-  const single = clustersOf(model).find((grouping) => countClusters(grouping) < 2);
+  const single = clustersOf(model).find(({ index }) => index.every((cluster) => cluster === index[0]));
   if (!single) return;
   refuse(
     errors?.span ?? formula.span,

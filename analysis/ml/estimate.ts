@@ -3,7 +3,7 @@ import type { Model } from "../../compiler/model/model.ts";
 import type { ErrorsSpec } from "../../grammar/sections/errors.ts";
 import type { FailedFit, Setback } from "../fit.ts";
 import { verdictOf } from "../verdict.ts";
-import { countNonzero, rowsByLevel } from "./absorb/terms.ts";
+import { levelsInUse } from "./absorb/terms.ts";
 import { NotAbsorbed } from "./basis.ts";
 import { type Design, designOf } from "./design.ts";
 import { samplingDistribution } from "./distribution.ts";
@@ -68,7 +68,7 @@ export function estimate(model: Model, asked?: ErrorsSpec, { findsInfluence = tr
     errors: errors.choices,
     absorbed: design.terms.map((term) => ({
       term: term.label,
-      levels: isUsed ? countNonzero(rowsByLevel(term, isUsed)) : term.size,
+      levels: isUsed ? levelsInUse(term, isUsed) : term.size,
     })),
     influential: findsInfluence ? influentialRows(design, solution, summaries) : [],
     distribution: samplingDistribution(design, solution, errors, scalars, infinite.at),

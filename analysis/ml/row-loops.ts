@@ -56,8 +56,33 @@ export function addToLevels(levels: Float64Array, index: Int32Array, values: ByR
   else addRunsToLevels(levels, index, values);
 }
 
+/** A level's sum is stored only when its run of rows ends. */
 export function addProductToLevels(levels: Float64Array, index: Int32Array, a: Float64Array, b: Float64Array): void {
-  for (let row = 0; row < index.length; row++) levels[index[row]] += a[row] * b[row];
+  let level = 0;
+  let sum = levels[0];
+  for (let row = 0; row < index.length; row++) {
+    if (index[row] !== level) {
+      levels[level] = sum;
+      level = index[row];
+      sum = levels[level];
+    }
+    sum += a[row] * b[row];
+  }
+  levels[level] = sum;
+}
+
+/** `addToRows` for two groupings in turn, in one pass. */
+export function addBothToRows(
+  rows: Float64Array,
+  factor: number,
+  first: Float64Array,
+  firstIndex: Int32Array,
+  second: Float64Array,
+  secondIndex: Int32Array,
+): void {
+  for (let row = 0; row < firstIndex.length; row++) {
+    rows[row] = rows[row] + factor * first[firstIndex[row]] + factor * second[secondIndex[row]];
+  }
 }
 
 /** Adds to each row `factor` times its level's value, and times its entry of `column` if there is one. */
@@ -72,9 +97,8 @@ export function addToRows(
   else for (let row = 0; row < index.length; row++) rows[row] += factor * levels[index[row]];
 }
 
-/** Multiplies values in several channels by each row's curvature. A result is valid until the next call. */
-export function weigher(curvature: Curvature): (values: Channels) => Channels {
-  const scratch: Float64Array[] = [];
+/** Multiplies values in several channels by each row's curvature. A result is valid until `scratch` is used again. */
+export function weigher(curvature: Curvature, scratch: Float64Array[] = []): (values: Channels) => Channels {
   return (values) =>
     curvature.map((weights, channel) => {
       let sum: Float64Array | undefined;

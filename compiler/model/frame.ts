@@ -141,12 +141,18 @@ function missingIn(column: UncheckedColumn, expression: Expression, table: Table
   return { rows, blame };
 }
 
+/** Alone in a function, the loop is compiled once, whatever follows it. */
+function nextMissing(values: Float64Array, from: number): number {
+  for (let row = from; row < values.length; row++) if (Number.isNaN(values[row])) return row;
+  return -1;
+}
+
 /** A row with a fault, such as log(0), is not missing: it is refused later, unless another column drops it. */
 function missingRows(column: UncheckedColumn): number[] {
   const rows: number[] = [];
   if (column.kind === "number") {
     const { values } = column;
-    for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) rows.push(row);
+    for (let row = nextMissing(values, 0); row >= 0; row = nextMissing(values, row + 1)) rows.push(row);
   } else {
     const { codes } = column;
     for (let row = codes.indexOf(-1); row >= 0; row = codes.indexOf(-1, row + 1)) rows.push(row);

@@ -35,6 +35,12 @@ interface Allowed {
   readonly advice?: (value: number) => string | false;
 }
 
+/** `findIndex` would box every number. */
+function firstFailing(values: Float64Array, holds: Allowed["holds"]): number {
+  for (let row = 0; row < values.length; row++) if (!holds(values[row])) return row;
+  return -1;
+}
+
 function checkedColumn(
   expression: Expression,
   role: string,
@@ -44,7 +50,7 @@ function checkedColumn(
 ): DesignColumn {
   const label = labelOf(expression);
   const values = numbersOf(frame, expression, role);
-  const row = values.findIndex((value) => !holds(value));
+  const row = firstFailing(values, holds);
   if (row >= 0) {
     const others = values.filter((value) => !holds(value)).length - 1;
     refuse(

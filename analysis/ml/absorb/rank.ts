@@ -3,7 +3,7 @@ import { gather } from "../../../core/gather.ts";
 import type { AbsorbedTerm } from "../fit.ts";
 import { nonzeroRows } from "../row-loops.ts";
 import { modularRank, PRIME, type SparseColumn } from "./modular-rank.ts";
-import { countNonzero, rowsByLevel, startsOf } from "./terms.ts";
+import { levelsInUse, startsOf } from "./terms.ts";
 
 /** The edges of a spanning forest, in the graph whose nodes are levels and whose edges are rows. */
 function forestSize(first: AbsorbedTerm, second: AbsorbedTerm, isUsed?: Uint8Array): number {
@@ -75,7 +75,7 @@ function nonzeroResidues(whole: Float64Array): Float64Array {
 export function absorbedRank(terms: readonly AbsorbedTerm[], isUsed?: Uint8Array): number {
   if (terms.length === 0) return 0;
   if (terms.length <= 2 && terms.every(({ trend }) => !trend)) {
-    return terms.length === 1 ? countNonzero(rowsByLevel(terms[0], isUsed)) : forestSize(terms[0], terms[1], isUsed);
+    return terms.length === 1 ? levelsInUse(terms[0], isUsed) : forestSize(terms[0], terms[1], isUsed);
   }
   const rows = isUsed && nonzeroRows(isUsed);
   const starts = startsOf(terms);

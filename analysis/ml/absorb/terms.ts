@@ -1,7 +1,7 @@
 // The absorbed terms as one sparse design Z, whose columns are each term's intercepts and then its trends.
 import type { Block, Model } from "../../../compiler/model/model.ts";
 import type { AbsorbedTerm, Channels } from "../fit.ts";
-import { addProductToLevels, addToLevels, addToRows } from "../row-loops.ts";
+import { addBothToRows, addProductToLevels, addToLevels, addToRows } from "../row-loops.ts";
 
 export interface NamedTerm extends AbsorbedTerm {
   /** As in `fe(region)`. */
@@ -63,10 +63,17 @@ export function collect(terms: readonly AbsorbedTerm[], rows: Channels): Float64
 /** rows += factor × Z × levels, in the channels that `rows` has. */
 export function spread(terms: readonly AbsorbedTerm[], levels: Float64Array, factor: number, rows: Channels): void {
   const starts = startsOf(terms);
-  for (const [at, { channel, size, index, trend }] of terms.entries()) {
+  for (let at = 0; at < terms.length; at++) {
+    const { channel, size, index, trend } = terms[at];
     const values = rows[channel];
     if (!values) continue;
-    addToRows(values, factor, levels.subarray(starts[at]), index);
+    const [own, next] = [levels.subarray(starts[at]), terms.at(at + 1)];
+    if (next?.channel === channel && !trend && !next.trend) {
+      at++;
+      addBothToRows(values, factor, own, index, levels.subarray(starts[at]), next.index);
+      continue;
+    }
+    addToRows(values, factor, own, index);
     if (trend) addToRows(values, factor, levels.subarray(starts[at] + size), index, trend);
   }
 }
@@ -78,6 +85,15 @@ export function rowsByLevel({ size, index }: Pick<AbsorbedTerm, "size" | "index"
   else for (let row = 0; row < index.length; row++) counts[index[row]]++;
   return counts;
 }
+
+function markLevels(marks: Uint8Array, index: Int32Array): Uint8Array {
+  for (let row = 0; row < index.length; row++) marks[index[row]] = 1;
+  return marks;
+}
+
+/** How many levels have a row. Marking is faster than counting, where each sorted row waits for the last. */
+export const levelsInUse = (term: Pick<AbsorbedTerm, "size" | "index">, isUsed?: Uint8Array): number =>
+  countNonzero(isUsed ? rowsByLevel(term, isUsed) : markLevels(new Uint8Array(term.size), term.index));
 
 export function countNonzero(counts: Int32Array | Uint8Array): number {
   let count = 0;

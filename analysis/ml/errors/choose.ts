@@ -2,7 +2,7 @@
 import type { Grouping, Model } from "../../../compiler/model/model.ts";
 import { scale, solveLowerVector, solveTransposed } from "../../../core/linear-algebra.ts";
 import type { ErrorsSpec } from "../../../grammar/sections/errors.ts";
-import { countNonzero, rowsByLevel } from "../absorb/terms.ts";
+import { levelsInUse } from "../absorb/terms.ts";
 import type { Design } from "../design.ts";
 import type { ErrorChoices } from "../fit.ts";
 import { crossProducts } from "../row-loops.ts";
@@ -23,9 +23,6 @@ export interface Errors {
 export function clustersOf({ clusters, panel }: Model): readonly Grouping[] {
   return clusters ?? (panel ? [{ name: panel.unitName, levels: panel.units, index: panel.unit }] : []);
 }
-
-export const countClusters = (grouping: Grouping, isUsed?: Uint8Array): number =>
-  countNonzero(rowsByLevel(partitionOf(grouping), isUsed));
 
 export function errorsOf(design: Design, solution: Solution, asked: ErrorsSpec | undefined): Errors {
   const { model, terms } = design;
@@ -52,7 +49,10 @@ export function errorsOf(design: Design, solution: Solution, asked: ErrorsSpec |
 
   const groupings = clustersOf(model);
   const partitions = groupings.map(partitionOf);
-  const by = groupings.map((own) => ({ name: own.name, count: countClusters(own, solution.limits?.isUsed) }));
+  const by = groupings.map((own) => ({
+    name: own.name,
+    count: levelsInUse(partitionOf(own), solution.limits?.isUsed),
+  }));
   const fewest = Math.max(2, Math.min(...by.map(({ count }) => count)));
   const countsNested = asked?.type === "cluster" && asked.countsNested;
   const { rank, nested } = unnestedRank(solution, countsNested ? [] : terms, partitions);

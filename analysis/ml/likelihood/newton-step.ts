@@ -54,6 +54,7 @@ export class Newton {
   readonly moves: readonly Float64Array[];
   private readonly terms: readonly AbsorbedTerm[];
   private readonly weights: ByRow;
+  private readonly scratch: Float64Array[] = [];
   private absorber: Absorber | undefined;
 
   constructor(terms: readonly AbsorbedTerm[], weights: ByRow, rows: number, channels: number) {
@@ -80,7 +81,7 @@ export class Newton {
     const { terms, moves } = this;
     const absorber = new Absorber(terms, curvature, this.absorber);
     this.absorber = absorber;
-    const weigh = weigher(curvature);
+    const weigh = weigher(curvature, this.scratch);
     const columns = coordinates.map(({ rows }) => rows);
     const lower: Float64Array[] = [];
     for (const [at, { rows, shift }] of coordinates.entries()) {

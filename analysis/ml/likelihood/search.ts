@@ -92,7 +92,7 @@ export class Search {
   }
 
   basisOn(channel: number, informs: Uint8Array): Basis {
-    return new Basis(this.design, channel, Float64Array.from(informs));
+    return new Basis(this.design, channel, new Float64Array(informs));
   }
 
   rankOf(channel: number, basis: Basis, informs: Uint8Array): number {
@@ -134,7 +134,7 @@ export class Search {
   /** The curvature at `targets`, as in the first step of iteratively reweighted least squares. */
   private startWeights(channel: number, targets?: readonly ByRow[]): Float64Array {
     const informs = this.informative(channel);
-    const weights = Float64Array.from(informs);
+    const weights = new Float64Array(informs);
     if (!targets) return weights;
     const own = this.likelihood.evaluate(targets, this.evaluation).curvature[channel][channel];
     const least = sumOf(own) / own.length / START_WEIGHT_RANGE;
