@@ -46,9 +46,10 @@ export class TiledCholesky {
       if (block === blocks - 1) this.pad(panel, diagonal);
       this.solve(panel, 0, block);
       tiles.subtract(work, diagonal, panel, panel, block * SIDE);
-      logDeterminant += factoriseTile(tiles.numbers, work, diagonal);
+      tiles.factorise(work);
+      logDeterminant += logDeterminantOf(tiles.numbers, work, diagonal);
       if (Number.isNaN(logDeterminant)) break;
-      invertTile(tiles.numbers, diagonal, work);
+      tiles.invert(diagonal, work);
     }
     return logDeterminant;
   }
@@ -78,7 +79,7 @@ export class TiledCholesky {
     numbers.fill(0, this.upper, this.upper + triangleSize(this.blocks));
     for (let block = 0; block < this.blocks; block++) {
       const panel = this.upperAt(block, block);
-      for (let row = 0; row < SIDE; row++) numbers[panel + row * (SIDE + 1)] = 1;
+      this.tiles.copy(panel, this.tiles.identity);
       this.solve(panel, block);
     }
   }
@@ -136,35 +137,13 @@ export class TiledCholesky {
   }
 }
 
-/** Factorises a tile in place and gives its log determinant. `original` is the tile before earlier rows reduced it. */
-function factoriseTile(numbers: Float64Array, tile: number, original: number): number {
-  let logDeterminant = 0;
-  for (let column = 0; column < SIDE; column++) {
-    const own = tile + column * SIDE;
-    const pivot = numbers[own + column];
-    if (!(pivot > LEAST_PIVOT * numbers[original + column * (SIDE + 1)])) return Number.NaN;
-    logDeterminant += Math.log(pivot);
-    const scale = 1 / Math.sqrt(pivot);
-    for (let row = column; row < SIDE; row++) numbers[own + row] *= scale;
-    for (let later = column + 1; later < SIDE; later++) {
-      const factor = numbers[own + later];
-      const other = tile + later * SIDE;
-      for (let row = later; row < SIDE; row++) numbers[other + row] -= factor * numbers[own + row];
-    }
+/** Of a tile that has been factorised. `original` is the tile before earlier rows reduced it. */
+function logDeterminantOf(numbers: Float64Array, factor: number, original: number): number {
+  let sum = 0;
+  for (let at = 0; at < TILE_SIZE; at += SIDE + 1) {
+    const pivot = numbers[factor + at] * numbers[factor + at];
+    if (!(pivot > LEAST_PIVOT * numbers[original + at])) return Number.NaN;
+    sum += Math.log(pivot);
   }
-  return logDeterminant;
-}
-
-function invertTile(numbers: Float64Array, inverse: number, factor: number): void {
-  numbers.fill(0, inverse, inverse + TILE_SIZE);
-  for (let column = 0; column < SIDE; column++) {
-    const own = inverse + column * SIDE;
-    numbers[own + column] = 1;
-    for (let step = column; step < SIDE; step++) {
-      const other = factor + step * SIDE;
-      const solved = numbers[own + step] / numbers[other + step];
-      numbers[own + step] = solved;
-      for (let row = step + 1; row < SIDE; row++) numbers[own + row] -= solved * numbers[other + row];
-    }
-  }
+  return sum;
 }

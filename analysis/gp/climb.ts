@@ -16,6 +16,7 @@ const MOST_STEPS = 1000;
 const MOST_TRIALS = 12;
 const LONGEST_STEP = 1;
 const FIRST_STEP = 0.3;
+const MOST_WIDENING = 4;
 const [SUFFICIENT_GAIN, SUFFICIENT_FLATTENING] = [1e-4, 0.9];
 
 const times = (matrix: readonly Float64Array[], vector: Float64Array): Float64Array =>
@@ -26,7 +27,8 @@ function learn(spread: Float64Array[], step: Float64Array, fall: Float64Array, i
   if (!(curvature > 0)) return;
   const underrated = curvature / dot(fall, times(spread, fall));
   // BFGS is slow to correct a spread that is too small (Al-Baali 1998).
-  if (isFirst || underrated > 1) for (const row of spread) scale(row, isFirst ? underrated : Math.min(underrated, 2));
+  if (isFirst || underrated > 1)
+    for (const row of spread) scale(row, isFirst ? underrated : Math.min(underrated, MOST_WIDENING));
   const bent = times(spread, fall);
   const weight = (1 + dot(fall, bent) / curvature) / curvature;
   for (const [at, row] of spread.entries()) {

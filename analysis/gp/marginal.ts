@@ -16,7 +16,7 @@ interface Distances {
   readonly transposed: number;
   /** M times the inputs, laid out likewise but with a tile's rows for the table's. */
   readonly products: number;
-  readonly margins: Float64Array;
+  readonly margins: number;
 }
 
 export class Marginal {
@@ -25,6 +25,7 @@ export class Marginal {
   readonly gradient: Float64Array;
   private readonly distances: readonly Distances[];
   private readonly weights: number;
+  private readonly padded: number;
 
   constructor(problem: GpProblem) {
     const { covariance, rows } = problem;
@@ -32,6 +33,7 @@ export class Marginal {
     this.gradient = new Float64Array(covariance.parameters.length + covariance.coefficients.length);
     const { tiles, cholesky } = this.process;
     const padded = cholesky.blocks * SIDE;
+    this.padded = padded;
     this.weights = tiles.take(padded);
     this.distances = covariance.factors
       .filter(({ relevances }) => relevances.length > 0)
@@ -42,7 +44,7 @@ export class Marginal {
           const start = transposed + Math.floor(input / SIDE) * SIDE * padded + (input % SIDE);
           for (let row = 0; row < rows.count; row++) tiles.numbers[start + row * SIDE] = values[row];
         }
-        return { inputs, relevances, transposed, products, margins: new Float64Array(padded) };
+        return { inputs, relevances, transposed, products, margins: tiles.take(padded) };
       });
   }
 
@@ -54,7 +56,7 @@ export class Marginal {
     process.weigh();
     process.tiles.numbers.set(process.weights, this.weights);
     gradient.fill(0);
-    for (const { margins } of this.distances) margins.fill(0);
+    for (const { margins } of this.distances) process.tiles.numbers.fill(0, margins, margins + this.padded);
     for (let row = 0; row < process.cholesky.blocks; row++) {
       for (let column = 0; column <= row; column++) {
         this.writeWeights(row, column);
@@ -95,7 +97,7 @@ export class Marginal {
         const to = products + start + row * TILE_SIZE;
         tiles.add(to, column === 0 ? tiles.zeros : to, slopes, transposed + start + column * TILE_SIZE, SIDE);
       }
-      addMargins(margins, numbers, slopes, row * SIDE, column * SIDE);
+      tiles.addMargins(margins + row * SIDE, margins + column * SIDE, slopes);
       slopes += TILE_SIZE;
     }
     for (const { amplitude } of problem.covariance.products) {
@@ -107,45 +109,20 @@ export class Marginal {
   private finishRelevances({ inputs, relevances, products, margins }: Distances): void {
     const { numbers } = this.process.tiles;
     for (const [input, values] of inputs.entries()) {
-      const start = products + Math.floor(input / SIDE) * SIDE * margins.length + (input % SIDE) * SIDE;
+      const start = products + Math.floor(input / SIDE) * SIDE * this.padded + (input % SIDE) * SIDE;
       this.gradient[relevances[input]] += relevanceSlope(values, margins, numbers, start);
     }
   }
 }
 
 /** `start` is the place of the input's products with M. */
-function relevanceSlope(values: Float64Array, margins: Float64Array, numbers: Float64Array, start: number): number {
+function relevanceSlope(values: Float64Array, margins: number, numbers: Float64Array, start: number): number {
   let sum = 0;
   for (let first = 0; first < values.length; first += SIDE) {
     const end = Math.min(first + SIDE, values.length);
     const shift = start + first * (SIDE - 1);
     for (let row = first; row < end; row++)
-      sum += values[row] * (values[row] * margins[row] - 2 * numbers[shift + row]);
+      sum += values[row] * (values[row] * numbers[margins + row] - 2 * numbers[shift + row]);
   }
   return sum;
-}
-
-/** Four columns at a time, so that their sums do not wait for each other, and each row's margin is stored less often. */
-function addMargins(margins: Float64Array, numbers: Float64Array, tile: number, row: number, column: number): void {
-  for (let across = 0; across < SIDE; across += 4) {
-    let sumA = 0;
-    let sumB = 0;
-    let sumC = 0;
-    let sumD = 0;
-    for (let down = 0, at = tile + across * SIDE; down < SIDE; down++, at++) {
-      const a = numbers[at];
-      const b = numbers[at + SIDE];
-      const c = numbers[at + 2 * SIDE];
-      const d = numbers[at + 3 * SIDE];
-      margins[row + down] += a + b + (c + d);
-      sumA += a;
-      sumB += b;
-      sumC += c;
-      sumD += d;
-    }
-    margins[column + across] += sumA;
-    margins[column + across + 1] += sumB;
-    margins[column + across + 2] += sumC;
-    margins[column + across + 3] += sumD;
-  }
 }

@@ -54,10 +54,12 @@ export async function search(
     method === "bayesian"
       ? bayesianPoints(searched.problem, searched.space, starts, keyedRandom(seed, "gp trials"))
       : spreadPoints(space, starts, seed);
+  const isOnlyClimb = points.length === 1 && !isSampled;
   const optima = await climbAll({
     ...searched,
     starts: points.map((position) => ({ position })),
     tolerance: TOLERANCES.compared,
+    lastTolerance: isOnlyClimb ? TOLERANCES.kept : undefined,
   });
   if (optima.length === 0) return undefined;
   optima.sort((a, b) => b.height - a.height || a.start - b.start);
@@ -65,13 +67,16 @@ export async function search(
   // The curvature that the sample showed grows with the rows.
   const spread = optima[0].spread.map((row) => scale(row.slice(), searched.problem.rows.count / problem.rows.count));
   const tolerance = isSampled ? TOLERANCES.keptIfLong : TOLERANCES.kept;
-  const [best] = await climbAll({ problem, space, starts: [{ position: optima[0].position, spread }], tolerance });
+  const finished = isOnlyClimb
+    ? []
+    : await climbAll({ problem, space, starts: [{ position: optima[0].position, spread }], tolerance });
+  const [best] = isOnlyClimb ? optima : finished;
   if (!best) return undefined;
   const record = {
     method,
     optima: optima.map(({ height }, at) => (at === 0 && !isSampled ? best.height : height)),
     rows: searched.problem.rows.count,
-    evaluations: [...optima, best].reduce((sum, optimum) => sum + optimum.evaluations, evaluations),
+    evaluations: [...optima, ...finished].reduce((sum, optimum) => sum + optimum.evaluations, evaluations),
   };
   return { best, record };
 }

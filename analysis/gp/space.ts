@@ -93,9 +93,12 @@ export function variancesAt({ axes, held }: SearchSpace, point: Float64Array, sl
   return variances;
 }
 
+/** Where a variance is `share` times its typical value. */
+export const coordinateOf = (share: number): number => Math.asinh(Math.sqrt(share));
+
 /** The point at which each variance is exp(logShare) times its typical value. */
 export const pointAt = ({ axes }: SearchSpace, logShare: (axis: Axis, at: number) => number): Float64Array =>
-  Float64Array.from(axes, (axis, at) => Math.asinh(Math.exp(logShare(axis, at) / 2)));
+  Float64Array.from(axes, (axis, at) => coordinateOf(Math.exp(logShare(axis, at))));
 
 /** The relevances move together, between smooth and rough functions, and also each by itself. */
 export function randomPoint(space: SearchSpace, random: Random): Float64Array {

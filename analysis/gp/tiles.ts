@@ -6,7 +6,13 @@ import { NUMBER_BYTES, PAGE_BYTES } from "../../compiler/wasm/code.ts";
 import { emitWasm, PREPARE } from "../../compiler/wasm/emit.ts";
 import { encode } from "../../compiler/wasm/encode.ts";
 import { alignTo } from "../../compiler/wasm/layout.ts";
-import { SIDE, TILE_SIZE, type TileProduct, tileRoutines } from "../../compiler/wasm/tile-routines.ts";
+import {
+  SIDE,
+  TILE_SIZE,
+  type TileProduct,
+  type TileRoutines,
+  tileRoutines,
+} from "../../compiler/wasm/tile-routines.ts";
 
 const MOST_PAGES = 2 ** 15;
 /** Two panels of this many columns stay in the fastest cache while a tile is worked out. */
@@ -31,10 +37,9 @@ export class Tiles {
   readonly runValues: () => void;
   readonly runSlopes: () => void;
   readonly zeros: number;
+  readonly identity: number;
   private readonly memory: WebAssembly.Memory;
-  private readonly addProduct: TileProduct;
-  private readonly subtractProduct: TileProduct;
-  private readonly copyTile: (to: number, from: number) => void;
+  private readonly routines: TileRoutines;
   private end: number;
 
   constructor(covariance: Covariance) {
@@ -58,9 +63,7 @@ export class Tiles {
     runner(PREPARE)();
     this.runValues = runner("values");
     this.runSlopes = runner("slopes");
-    this.addProduct = exports.addProduct as TileProduct;
-    this.subtractProduct = exports.subtractProduct as TileProduct;
-    this.copyTile = exports.copyTile as Tiles["copyTile"];
+    this.routines = { ...exports } as unknown as TileRoutines;
     const buffers: [string, Buffer][] = [
       ...kernels.vectors,
       ...kernels.programs.map(({ name, result }): [string, Buffer] => [name, result]),
@@ -68,6 +71,8 @@ export class Tiles {
     const places = buffers.map(([name, { offset }]) => [name, space / NUMBER_BYTES + offset]);
     this.places = Object.fromEntries(places);
     this.zeros = this.take(TILE_SIZE);
+    this.identity = this.take(TILE_SIZE);
+    for (let at = 0; at < TILE_SIZE; at += SIDE + 1) this.numbers[this.identity + at] = 1;
   }
 
   /** The place of `count` new zeros. */
@@ -83,17 +88,33 @@ export class Tiles {
   }
 
   copy(to: number, from: number): void {
-    this.copyTile(to << 3, from << 3);
+    this.routines.copyTile(to << 3, from << 3);
+  }
+
+  /** Replaces a tile's lower triangle by its Cholesky factor. */
+  factorise(tile: number): void {
+    this.routines.factoriseTile(tile << 3);
+  }
+
+  /** Writes the inverse of a tile's lower triangle. */
+  invert(to: number, triangle: number): void {
+    this.copy(to, this.identity);
+    this.routines.divideTile(to << 3, triangle << 3);
+  }
+
+  /** Adds the sums along a tile's rows and along its columns to the vectors at these places. */
+  addMargins(rows: number, columns: number, tile: number): void {
+    this.routines.addMargins(rows << 3, columns << 3, tile << 3);
   }
 
   /** to = from + a × bᵀ, where the panels a and b are `depth` columns long. */
   add(to: number, from: number, a: number, b: number, depth: number): void {
-    this.multiply(this.addProduct, to, from, a, b, depth);
+    this.multiply(this.routines.addProduct, to, from, a, b, depth);
   }
 
   /** to = from − a × bᵀ */
   subtract(to: number, from: number, a: number, b: number, depth: number): void {
-    this.multiply(this.subtractProduct, to, from, a, b, depth);
+    this.multiply(this.routines.subtractProduct, to, from, a, b, depth);
   }
 
   private multiply(routine: TileProduct, to: number, from: number, a: number, b: number, depth: number): void {

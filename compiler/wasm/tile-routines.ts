@@ -1,4 +1,4 @@
-// The one matrix product on which blocked Cholesky factors, solves and inverses are built, in SIMD.
+// The routines on which blocked Cholesky factors, solves and inverses are built, in SIMD. Most work is in the product.
 import {
   add,
   advance,
@@ -6,6 +6,7 @@ import {
   get,
   integer,
   Locals,
+  laneSum,
   mul,
   NUMBER_BYTES,
   PAIR_BYTES,
@@ -20,10 +21,20 @@ export const SIDE = 16;
 export const TILE_SIZE = SIDE * SIDE;
 const COLUMN_BYTES = SIDE * NUMBER_BYTES;
 /** The sums held in registers: with their operands they fit in the 16 of x86-64. */
-const [PAIRS, COLUMNS] = [2, 4];
+const [PAIRS, COLUMNS] = [4, 2];
 
 /** to = from ± a × bᵀ, for the addresses of two tiles and of two panels that are `depth` (at least 1) columns long. */
 export type TileProduct = (to: number, from: number, a: number, b: number, depth: number) => void;
+
+/** The exports, which take addresses in bytes. */
+export interface TileRoutines {
+  readonly addProduct: TileProduct;
+  readonly subtractProduct: TileProduct;
+  readonly copyTile: (to: number, from: number) => void;
+  readonly factoriseTile: (tile: number) => void;
+  readonly divideTile: (to: number, triangle: number) => void;
+  readonly addMargins: (rows: number, columns: number, tile: number) => void;
+}
 
 const plus = (x: Code, y: Code): Code => ["i32.add", x, y];
 
@@ -75,8 +86,113 @@ function tileCopy(): WasmFunction {
   return { ...locals.define("copyTile", moves), isExported: true };
 }
 
+const bytesOf = (count: number, each: number): Code => ["i32.mul", get(count), integer(each)];
+const splat = (address: Code): Code => ["v128.load64_splat", 0, address];
+
+/** A tile's column, held in registers. */
+function columnIn(locals: Locals) {
+  const pairs = Array.from({ length: COLUMN_BYTES / PAIR_BYTES }, () => locals.take("v128"));
+  const factor = locals.take("v128");
+  const pairAt = (address: number, at: number): Code => ["v128.load", at * PAIR_BYTES, get(address)];
+  const update = (change: (own: Code, at: number) => Code): Code[] =>
+    pairs.map((pair, at) => set(pair, change(get(pair), at)));
+  return {
+    pairAt,
+    update,
+    load: (address: number): Code[] => update((_, at) => pairAt(address, at)),
+    store: (address: number): Code[] =>
+      pairs.map((pair, at) => ["v128.store", at * PAIR_BYTES, get(address), get(pair)]),
+    subtract: (address: number, times: Code): Code[] => [
+      set(factor, times),
+      ...update((own, at) => sub(own, mul(pairAt(address, at), get(factor)))),
+    ],
+    divide: (by: Code): Code[] => [set(factor, by), ...update((own) => ["f64x2.div", own, get(factor)])],
+  };
+}
+
+const repeatWhile = (local: number, end: Code, body: readonly Code[]): Code => [
+  "if",
+  ["i32.lt_u", get(local), end],
+  repeatUntil(local, end, body),
+];
+
+/** The Cholesky factor, in place. What lies above the diagonal means nothing, and a bad pivot gives NaN. */
+function tileFactor(): WasmFunction {
+  const locals = new Locals("i32");
+  const tile = 0;
+  const [row, own, earlier] = Array.from({ length: 3 }, () => locals.take("i32"));
+  const column = columnIn(locals);
+  const step = [
+    set(own, plus(get(tile), bytesOf(row, SIDE))),
+    set(earlier, get(tile)),
+    ...column.load(own),
+    repeatWhile(earlier, get(own), [
+      ...column.subtract(earlier, splat(plus(get(earlier), get(row)))),
+      advance(earlier, COLUMN_BYTES),
+    ]),
+    ...column.store(own),
+    ...column.divide(["f64x2.sqrt", splat(plus(get(own), get(row)))]),
+    ...column.store(own),
+    advance(row, NUMBER_BYTES),
+  ];
+  return { ...locals.define("factoriseTile", [repeatUntil(row, integer(COLUMN_BYTES), step)]), isExported: true };
+}
+
+/** Multiplies the tile at `to` on the right by the inverse of a lower triangle, from the last column to the first. */
+function tileDivision(): WasmFunction {
+  const locals = new Locals("i32", "i32");
+  const [to, triangle] = [0, 1];
+  const [row, own, later, pivot, entry] = Array.from({ length: 5 }, () => locals.take("i32"));
+  const column = columnIn(locals);
+  const step: Code[] = [
+    advance(row, -NUMBER_BYTES),
+    set(own, plus(get(to), bytesOf(row, SIDE))),
+    set(pivot, plus(get(triangle), bytesOf(row, SIDE + 1))),
+    set(entry, get(pivot)),
+    set(later, plus(get(own), integer(COLUMN_BYTES))),
+    ...column.load(own),
+    repeatWhile(later, plus(get(to), integer(SIDE * COLUMN_BYTES)), [
+      advance(entry, NUMBER_BYTES),
+      ...column.subtract(later, splat(get(entry))),
+      advance(later, COLUMN_BYTES),
+    ]),
+    ...column.divide(splat(get(pivot))),
+    ...column.store(own),
+    ["br_if", 0, get(row)],
+  ];
+  return { ...locals.define("divideTile", [set(row, integer(COLUMN_BYTES)), ["loop", ...step]]), isExported: true };
+}
+
+/** Adds the sums along a tile's rows to one vector, and those along its columns to another, which may be the same. */
+function tileMargins(): WasmFunction {
+  const locals = new Locals("i32", "i32", "i32");
+  const [rows, columns, tile] = [0, 1, 2];
+  const [end, total] = [locals.take("i32"), locals.take("v128")];
+  const sums = columnIn(locals);
+  const pairs = Array.from({ length: COLUMN_BYTES / PAIR_BYTES }, (_, at) => sums.pairAt(tile, at));
+  const body = [
+    set(end, plus(get(columns), integer(COLUMN_BYTES))),
+    repeatUntil(columns, get(end), [
+      ...sums.update((own, at) => add(own, pairs[at])),
+      set(
+        total,
+        pairs.reduce((sum, pair) => add(sum, pair)),
+      ),
+      ["f64.store", 0, get(columns), ["f64.add", ["f64.load", 0, get(columns)], laneSum(total)]],
+      advance(tile, COLUMN_BYTES),
+      advance(columns, NUMBER_BYTES),
+    ]),
+    ...sums.update((own, at) => add(own, sums.pairAt(rows, at))),
+    ...sums.store(rows),
+  ];
+  return { ...locals.define("addMargins", body), isExported: true };
+}
+
 export const tileRoutines = (): WasmFunction[] => [
   tileProduct("addProduct", add),
   tileProduct("subtractProduct", sub),
   tileCopy(),
+  tileFactor(),
+  tileDivision(),
+  tileMargins(),
 ];

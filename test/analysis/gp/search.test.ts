@@ -23,6 +23,16 @@ describe("the search", () => {
     expect(optima[0] - optima[3]).toBeGreaterThan(0.1);
   });
 
+  test("one start usually finds a fast wave in an input that its climb first switches off", async () => {
+    const model = { formula: "y ~ normal(gp(slow, fast, kernel = ard))", search: { starts: 1 } };
+    const row = (normal: () => number) => {
+      const [slow, fast] = [normal(), normal()];
+      return { slow, fast, y: Math.sin(slow) + 0.5 * Math.sin(6 * fast) + 0.3 * normal() };
+    };
+    const fits = await Promise.all([1, 2, 3, 4, 5, 6].map((seed) => fitGp(model, simulate(120, row, seed))));
+    expect(fits.filter(({ estimate }) => estimate("gp_gamma_fast") > 1).length).toBeGreaterThan(fits.length / 2);
+  });
+
   test("finds the same fit when the rows are shuffled", async () => {
     const [header, ...rows] = FITTED.split("\n");
     const fits = await Promise.all(
