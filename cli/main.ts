@@ -18,13 +18,12 @@ import {
 } from "../index.ts";
 import { describeSpec } from "./describe.ts";
 import { describeDevices } from "./devices.ts";
+import { EXIT } from "./exit.ts";
 import { calibrate, checkFamily, listFamilies } from "./families.ts";
 import { definePredict } from "./predict.ts";
 import { showProgress } from "./progress.ts";
 import { summariseRun } from "./summary.ts";
 import { printLines, surviveClosedStreams } from "./terminal.ts";
-
-const EXIT = { ourBug: 1, badInput: 2, failedFit: 3 } as const;
 
 const wholeNumber = (text: string): number => (/^\d+$/.test(text) ? Number(text) : NaN);
 

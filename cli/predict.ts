@@ -1,6 +1,7 @@
 // The `predict` command. The table goes to standard output or a file, and all else to standard error.
 import { type Command, Option } from "commander";
 import { counted, GROUP_CHOICES, type PredictOptions, predict, predictionsCsv, writePredictions } from "../index.ts";
+import { EXIT } from "./exit.ts";
 import { showProgress } from "./progress.ts";
 import { printLines } from "./terminal.ts";
 
@@ -41,4 +42,5 @@ async function run(fit: string, table: string, { out, ...options }: PredictOptio
     ...notes.map((note) => `  Note: ${note}`),
     ...(out === undefined ? [] : [`Wrote ${out}`]),
   ]);
+  if (predictions.hasFailed) process.exitCode = EXIT.failedFit;
 }

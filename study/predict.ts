@@ -48,6 +48,8 @@ export interface Predictions extends RowPredictions {
   /** What is predicted, as the formula writes it. */
   readonly response: string;
   readonly level: number;
+  /** Whether the fit failed its checks. */
+  readonly hasFailed: boolean;
   /** Each row's line or observation number in its file. */
   readonly rows: { readonly unit: string; readonly numbers: Int32Array };
   /** The cells of the columns that are repeated. */
@@ -81,8 +83,8 @@ export async function predict(from: Study | string, data: string, options: Predi
 
   const model = entry.name.value;
   const notes = new Set([...GROUP_NOTES[groups], ...replayed.notes]);
-  if (fitted.fit.verdict.severity === "failure")
-    notes.add("This fit FAILED its checks. Do not rely on its predictions.");
+  const hasFailed = fitted.fit.verdict.severity === "failure";
+  if (hasFailed) notes.add("This fit FAILED its checks. Do not rely on its predictions.");
   if (fitted.fit.kind === "gp") for (const caution of intervalCautions(fitted.fit)) notes.add(caution);
   if (spec.filter) notes.add("The spec's filter does not apply here: every row is predicted.");
   const columns = FIGURES.map(() => sharedNumbers(table.rowCount).fill(Number.NaN));
@@ -96,6 +98,7 @@ export async function predict(from: Study | string, data: string, options: Predi
     model,
     response: printExpression(entry.formula.response),
     level,
+    hasFailed,
     rows: { unit: table.origin.unit, numbers: table.records.map((record) => table.origin.numberOf(record)) },
     kept,
     notes: [...new Set([...predicted.notes, ...notes, ...shares.flatMap((share) => share.notes)])],
