@@ -5,6 +5,7 @@ import { join } from "node:path";
 import type { Results } from "../index.ts";
 import { type Sampler, WORK } from "./cases.ts";
 import { runPeer } from "./peer.ts";
+import { middle } from "./suite.ts";
 
 export interface TimedRun {
   readonly seconds: number;
@@ -33,6 +34,9 @@ export interface Timing {
   readonly ess: number;
   readonly divergences: number;
 }
+
+/** The median of effective draws per second. */
+export const rateOf = (runs: readonly Timing[]): number => middle(runs, ({ seconds, ess }) => ess / seconds);
 
 export interface OwnTiming extends Timing {
   readonly gradientsSampling: number;

@@ -3,16 +3,11 @@ import type { ResponseCurve } from "../analysis/effect-curves.ts";
 import type { Analyses, Fit, Unfinished } from "../analysis/fit.ts";
 import { checkFits } from "./check-fits.ts";
 import { studyDrivers } from "./drivers.ts";
-import type { CheckedModel } from "./load.ts";
 import type { Session } from "./session.ts";
 import { setbackOf } from "./setback.ts";
 
-export async function analyse(
-  session: Session,
-  _models: readonly CheckedModel[],
-  fitted: readonly Fit[],
-  forReport: boolean,
-): Promise<Analyses> {
+export async function analyse(session: Session, fitted: readonly Fit[]): Promise<Analyses> {
+  const forReport = session.report;
   const unfinished: Unfinished[] = [];
   async function attempt<T>(part: string, work: () => T | Promise<T>): Promise<T | undefined> {
     try {

@@ -64,7 +64,7 @@ export async function fitSpec(input: SpecInput, options: FitOptions = {}): Promi
       seed,
       data: { ...checked.data, sha256 },
       failures: outcomes.filter((outcome) => outcome.kind === "failed"),
-      ...(await analyse(session, checked.models, fits, report)),
+      ...(await analyse(session, fits)),
       recollection: memory.recollection,
     };
   } finally {

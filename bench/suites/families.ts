@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { FamilyDefinition } from "../../index.ts";
 import { WORK } from "../cases.ts";
-import { type OwnTiming, type Timing, timeTildefit } from "../measure.ts";
+import { type OwnTiming, rateOf, type Timing, timeTildefit } from "../measure.ts";
 import { runPeer } from "../peer.ts";
 import { logged, middle, printHeadings, printRow, type Suite, type SuiteOptions, shown } from "../suite.ts";
 
@@ -108,7 +108,6 @@ function specFile(name: string, { table, derive, formula, priors }: Case, famili
 
 const seedsOf = ({ seeds }: SuiteOptions): number[] => Array.from({ length: seeds }, (_, at) => at + 1);
 const secondsOf = (runs: readonly Timing[]): number => middle(runs, ({ seconds }) => seconds);
-const rateOf = (runs: readonly Timing[]): number => middle(runs, ({ seconds, ess }) => ess / seconds);
 
 function besideBrms(name: string, options: SuiteOptions): void {
   const { table, derive, priors, brms } = CASES[name];

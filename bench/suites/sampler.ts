@@ -1,10 +1,8 @@
 // Effective draws per second, beside NumPyro's and brms's.
 import { existsSync } from "node:fs";
 import { CASES, type Case, type Sampler } from "../cases.ts";
-import { type OwnTiming, type Timing, timePeer, timeTildefit } from "../measure.ts";
+import { type OwnTiming, rateOf, type Timing, timePeer, timeTildefit } from "../measure.ts";
 import { logged, middle, printHeadings, printRow, type Suite, type SuiteOptions, shown } from "../suite.ts";
-
-const rateOf = (runs: readonly Timing[]): number => middle(runs, ({ seconds, ess }) => ess / seconds);
 
 /** A seed on which a peer fails to converge would flatter the ratio. */
 const bestRateOf = (runs: readonly Timing[]): number => Math.max(...runs.map((run) => rateOf([run])));
